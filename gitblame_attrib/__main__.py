@@ -1,0 +1,3 @@
+from gitblame_attrib.cli.main import main
+
+main()

@@ -1,0 +1,97 @@
+"""Options that several commands share."""
+
+import functools
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gitblame_attrib.files import require_writable
+from gitblame_attrib.sources.options import Options
+from gitblame_attrib.workers import Progress
+
+Command = Callable[..., None]
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+channels = click.option(
+    "--channels",
+    metavar="LIST",
+    default="code,message",
+    show_default=True,
+    callback=lambda _context, _option, value: [each.strip() for each in value.lower().split(",")],
+    help="The evidence to use.",
+)
+history = click.option(
+    "--history/--no-history",
+    default=True,
+    help="Use all lines that a commit wrote (the default), or only those that blame still shows.",
+)
+model = click.option(
+    "--model", type=Path, metavar="FILE", help="Use a model saved by `train`, and train none."
+)
+threshold = click.option(
+    "--threshold",
+    type=float,
+    metavar="P",
+    help="The probability that a match needs. [default: 0.9]",
+)
+_READING = (
+    click.option("--rev", metavar="REV", help="Read this revision. [default: HEAD]"),
+    click.option("--include", metavar="GLOB", multiple=True, help="Read only these paths."),
+    click.option("--exclude", metavar="GLOB", multiple=True, help="Leave out these paths."),
+    click.option("--jobs", type=int, metavar="N", help="How many cores to use. [default: all]"),
+    click.option(
+        "--cache/--no-cache", default=True, help="Keep work for later runs, or keep none."
+    ),
+)
+
+
+def prior(default: str = "0.5") -> Callable[[Command], Command]:
+    help_ = f"The chance that the author is among the candidates at all. [default: {default}]"
+    return click.option("--prior", type=float, metavar="P", help=help_)
+
+
+def output_file(*names: str, **settings: Any) -> Callable[[Command], Command]:
+    """An option for a file to write, refused at once where it can't be."""
+
+    def check(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+        if path:
+            require_writable(path)
+        return path
+
+    return click.option(*names, type=Path, metavar="FILE", callback=check, **settings)
+
+
+def reads_sources(command: Command) -> Command:
+    """Add the options for reading sources. The command gets all that `Options` has as `options`."""
+
+    @functools.wraps(command)
+    def with_options(**given: Any) -> None:
+        own = {
+            field.name: given.pop(field.name) for field in fields(Options) if field.name in given
+        }
+        with _progress_bars() as progress:
+            command(options=Options(progress=progress, **own), **given)
+
+    decorated: Command = with_options
+    for option in reversed(_READING):
+        decorated = option(decorated)
+    return decorated
+
+
+@contextmanager
+def _progress_bars() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from gitblame_attrib.report.progress import ProgressBar
+
+    bar = ProgressBar()
+    try:
+        yield bar.update
+    finally:
+        bar.clear()

@@ -1,0 +1,1 @@
+"""Snippets as sparse vectors. Knows nothing of git or of who wrote what."""

@@ -1,0 +1,131 @@
+"""Takes out of a text whatever names a person or dates it, so that only style is left."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789") | frozenset(range(128, 256))
+_TO_WORDS = bytes(b if b in _WORD_BYTES else 32 for b in bytes(range(256)).lower())
+_START, _END = rb"(?<![a-z0-9\x80-\xff])", rb"(?![a-z0-9\x80-\xff])"
+_NAME = rb"[A-Z\x80-\xff][\w\x80-\xff'-]+(?: [A-Z\x80-\xff][\w\x80-\xff'.-]*){0,3}"
+
+
+class _Rule:
+    """A replacement that runs only on texts that hold one of its hints, which is much faster."""
+
+    def __init__(self, hints: bytes, pattern: bytes, replacement: bytes = b"") -> None:
+        self.hints = hints.split(b"|")
+        self.pattern = re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+        self.replacement = replacement
+
+
+_ADDRESS = _Rule(b"@", rb"[ \t]?<?(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++>?")
+_EVERYWHERE = (
+    _Rule(
+        b"author|copyright|(c) 1|(c) 2|\xc2\xa9|maintainer|written by|created by|credits|contributor",
+        rb"^[^\w\n]*+(?:(?:original )?(?:authors?|maintainers?|contributors?|credits)[ \t]*:"
+        rb"|__(?:author|maintainer|credits|copyright)\w*|(?<=[@\\])author\b|(?:module)?author::"
+        rb"|(?:written|created) by\b|(?:portions |spdx-file)?copyright(?:text)?\b"
+        rb"|(?<=\()c\) \d{4}|(?<=\xc2\xa9) ?\d{4})[^\n]*\n?",
+    ),
+    _Rule(b"copyright", rb"\bcopyright:? (?:\(c\)|\xc2\xa9|\d{4})[^\n]*"),
+    _ADDRESS,
+    _Rule(
+        b"todo|fixme|xxx|hack|note(",
+        rb"\b(todo|fixme|xxx|hack|(?-i:NOTE)) ?[(\[][^)\]\n]{1,60}[)\]]",
+        rb"\1()",
+    ),
+    _Rule(b"/home/|/users/|\\users\\", rb"(/home/|/Users/|\\Users\\+)[^\s/\\\"']+", rb"\1"),
+    _Rule(b"github.com|gitlab.com", rb"(git(?:hub|lab)\.com[/:])[\w.-]+", rb"\1"),
+)
+_HANDLE = _Rule(
+    b"@",
+    rb"[ \t]?(?<![\w@])@(?!(?:param|returns?|brief|throws|see|note|type|file|deprecated)\b)\w[\w-]*",
+)
+_CREDIT = _Rule(
+    b"thank|ed by|patch by|patch from|credit|kudos",
+    rb"\b(thanks(?: to|,)?|kudos to|credits? to|patch (?:by|from)"
+    rb"|(?:report|suggest|review|contribut|spott|notic)ed by):? (?-i:%b)" % _NAME,
+    rb"\1",
+)
+_MESSAGE_ONLY = (
+    _Rule(
+        b":|cherry picked",
+        rb"\n[ \t]*(?:(?:[\w-]+[- ](?:by|id)|reviewers?|subscribers|cc|authors?|from|date|closes?"
+        rb"|fixes|resolves|refs?|references|link|bug|issue|see-also|thanks-to|pr(?:-url)?"
+        rb"|reviewed-on|differential revision|pull request resolved|task id|blame rev)[ \t]*:"
+        rb"|\(cherry picked from)[^\n]*",
+    ),
+    _Rule(b"://", rb"\b(https?://)[^\s)>\]]+", rb"\1"),
+    _Rule(b"", rb"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b|\d{2,}|(?<=[#!-])\d", b"0"),
+    _Rule(b"\n\n\n", rb"\n{3,}", b"\n\n"),
+)
+_TRAILER = re.compile(rb"[A-Za-z]+(?:-[A-Za-z]+)+: ")
+
+
+class Masker:
+    """Masks the patterns above, everybody's full names, and each part of the author's own."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self._full_names: dict[bytes, list[tuple[bytes, ...]]] = defaultdict(list)
+        for name in names:
+            if len(words := tuple(_words(name.encode()))) > 1 and " " in name.strip():
+                self._full_names[words[-1]].append(words)
+
+    def code(self, text: bytes, own_names: tuple[str, ...] = ()) -> bytes:
+        """Mask source code. `remark` does the rest for its comments and strings."""
+        return self._people(_apply(_EVERYWHERE, text), own_names)
+
+    @staticmethod
+    def remark(text: bytes) -> bytes:
+        return _apply((_HANDLE, _CREDIT), text)
+
+    def prose(self, text: bytes, own_names: tuple[str, ...] = ()) -> bytes:
+        return self.remark(self.code(text, own_names))
+
+    def message(self, text: bytes, own_names: tuple[str, ...] = ()) -> bytes:
+        text = _apply(_MESSAGE_ONLY[:1], text).rstrip()
+        if b"\n" in text and b": " in text:
+            text = _without_trailer_block(text)
+        return _apply(_MESSAGE_ONLY[1:], self.prose(text, own_names)).strip()
+
+    def _people(self, text: bytes, own_names: tuple[str, ...]) -> bytes:
+        words = set(_words(text))
+        full = (name for last in words & self._full_names.keys() for name in self._full_names[last])
+        found = {name for name in (*full, *_own_parts(own_names)) if words.issuperset(name)}
+        for name in sorted(found, key=lambda name: (-len(name), name)):
+            text = _name_pattern(name).sub(b"", text)
+        return text
+
+
+def _without_trailer_block(text: bytes) -> bytes:
+    lines = text.split(b"\n")
+    while len(lines) > 1 and (not lines[-1].strip() or _TRAILER.match(lines[-1])):
+        lines.pop()
+    return b"\n".join(lines)
+
+
+def _apply(rules: Iterable[_Rule], text: bytes) -> bytes:
+    lower = text.lower()
+    for rule in rules:
+        if any(hint in lower for hint in rule.hints):
+            text = rule.pattern.sub(rule.replacement, text)
+    return text
+
+
+def _words(text: bytes) -> list[bytes]:
+    return text.translate(_TO_WORDS).split()
+
+
+@lru_cache(maxsize=4096)
+def _own_parts(own_names: tuple[str, ...]) -> tuple[tuple[bytes, ...], ...]:
+    """Each part of the names, and the part of each address before the @."""
+    parts = (part for name in own_names for part in name.partition("@")[0].split())
+    return tuple({tuple(_words(part.encode())) for part in parts if len(part) > 2} - {()})
+
+
+@lru_cache(maxsize=4096)
+def _name_pattern(words: tuple[bytes, ...]) -> re.Pattern[bytes]:
+    joined = rb"[^a-z0-9\x80-\xff]{1,3}".join(map(re.escape, words))
+    return re.compile(rb"(?:(?<=\S) )?" + _START + joined + _END, re.IGNORECASE)

@@ -1,0 +1,81 @@
+"""The features of a commit message."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from gitblame_attrib.features.hashing import Stream
+from gitblame_attrib.features.lexer import Text, hash_words
+from gitblame_attrib.features.vocabulary import FUNCTION_WORDS
+
+_FUNCTION_WORDS = hash_words(FUNCTION_WORDS)
+_PREFIX = re.compile(rb"(?:\[[^\]\n]{1,30}\]:? *|[^\s:]{1,40}(?: [^\s:]{1,20})?: +)?")
+_SHAPE = ((re.compile(rb"[a-z]+"), b"a"), (re.compile(rb"[A-Z]+"), b"A"))
+
+
+def prose_blocks(documents: Sequence[bytes]) -> Iterator[tuple[int, Iterable[Stream]]]:
+    text = Text(documents)
+    skeleton = text.skeleton(_FUNCTION_WORDS)
+    yield 16, text.tokens[~text.is_space].ngrams(1, 2)
+    yield 17, text.characters.ngrams(1, 4)
+    yield 18, text.shapes.ngrams(1, 5)
+    yield 19, skeleton[text.first_bytes != ord(" ")].ngrams(1, 3)
+    yield 20, [Stream.of_facts([_subject(document) for document in documents])]
+    yield 21, [Stream.of_facts([_body(document) for document in documents])]
+    yield 22, text.lines(skeleton)
+    yield 23, text.folded[text.is_word].ngrams(1, 1)
+
+
+def _subject(message: bytes) -> Iterator[str]:
+    subject, _, body = message.partition(b"\n")
+    rest = _PREFIX.sub(b"", subject, count=1)
+    prefix = subject[: len(subject) - len(rest)]
+    words = rest.split() or [b""]
+    verb, case, end = words[0], _shape(rest[:1]), _shape(subject[-1:])
+    tense = next((end for end in (b"ed", b"ing", b"s") if verb.endswith(end)), b"")
+    facts = {
+        "prefix": prefix,
+        "prefix shape": _shape(prefix),
+        "prefix and case": (_shape(prefix[:1]), bool(prefix), case),
+        "case": case,
+        "verb": verb,
+        "lower verb": verb.lower(),
+        "two words": words[:2],
+        "tense": tense,
+        "tense and case": (tense, case),
+        "end": end,
+        "last word": _shape(words[-1]),
+        "form": (bool(prefix), case, tense, end, bool(body)),
+        "case and end": (case, end),
+        "length": len(subject) // 10,
+        "length, shifted": (len(subject) + 5) // 10,
+        "over 50": len(subject) > 50,
+        "over 72": len(subject) > 72,
+    }
+    return (f"{name} {value!r}" for name, value in facts.items())
+
+
+def _body(message: bytes) -> Iterator[str]:
+    lines = message.split(b"\n")[1:]
+    yield f"lines {len(lines).bit_length()}"
+    yield f"size {len(message).bit_length()}"
+    if not lines:
+        return
+    paragraphs = [each for each in b"\n".join(lines).strip().split(b"\n\n") if each]
+    widest = max(map(len, lines))
+    yield f"gap {not lines[0]}"
+    yield f"paragraphs {len(paragraphs).bit_length()}"
+    yield f"end {_shape(message[-1:])!r}"
+    if widest > 55:
+        yield from (f"width {step} {min(widest, 130) // step}" for step in (2, 5, 12))
+    for number, paragraph in enumerate(paragraphs[:6]):
+        yield f"opens {min(number, 1)} {paragraph.split()[:1]!r}"
+        yield f"edges {_shape(paragraph[:1])!r} {_shape(paragraph[-1:])!r}"
+        rows = paragraph.split(b"\n")
+        if len(rows) > 1:
+            yield f"wraps at {min(max(map(len, rows)), 130) // 3}"
+
+
+def _shape(text: bytes) -> bytes:
+    for pattern, letter in _SHAPE:
+        text = pattern.sub(letter, text)
+    return text

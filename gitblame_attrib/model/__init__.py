@@ -1,0 +1,1 @@
+"""Experts, forest, voting, calibration and storage. Knows arrays, not code."""

@@ -1,0 +1,82 @@
+"""What every source yields: snippets, grouped into the samples that vote."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+CODE = "code"
+MESSAGE = "message"
+CHANNELS = (CODE, MESSAGE)
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    """A run of lines by one author in one commit. A commit message is a snippet too."""
+
+    text: bytes
+    """The lines, joined by LF, with no final line end."""
+    language: str
+    """A name from the table of languages, or MESSAGE."""
+    path: str = ""
+    line: int = 1
+    commit: str = ""
+    context: bytes = b""
+    """The lines that it replaced and those around it, where the source knows them."""
+
+    @property
+    def channel(self) -> str:
+        return MESSAGE if self.language == MESSAGE else CODE
+
+    @property
+    def line_count(self) -> int:
+        return self.text.count(b"\n") + 1
+
+    @property
+    def last_line(self) -> int:
+        return self.line + self.line_count - 1
+
+    def head(self, lines: int) -> "Snippet":
+        if lines >= self.line_count:
+            return self
+        return replace(self, text=b"\n".join(self.text.split(b"\n", lines)[:lines]))
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """One vote: the snippets of one commit, or of one file that stands alone."""
+
+    id: str
+    author: str
+    snippets: tuple[Snippet, ...]
+    time: int | None = None
+    """Orders one author's own samples, and is never compared between authors."""
+    source: int = 0
+    """Which of the corpus's sources it comes from."""
+    own_names: tuple[str, ...] = ()
+    """The author's names and addresses, which are masked in the text."""
+
+    def channel(self, channel: str) -> tuple[Snippet, ...]:
+        return tuple(snippet for snippet in self.snippets if snippet.channel == channel)
+
+    def only(self, channels: Iterable[str]) -> "Sample":
+        return replace(self, snippets=tuple(s for each in channels for s in self.channel(each)))
+
+    @property
+    def code_lines(self) -> int:
+        return sum(snippet.line_count for snippet in self.channel(CODE))
+
+
+def split_lines(content: bytes) -> list[bytes]:
+    """A file's lines as git numbers them, without a byte-order mark or line ends."""
+    content = content.removeprefix(b"\xef\xbb\xbf")
+    if not content:
+        return []
+    return [line.removesuffix(b"\r") for line in content.removesuffix(b"\n").split(b"\n")]
+
+
+def to_text(raw: bytes) -> str:
+    return raw.decode(errors="replace")
+
+
+def squeeze(text: bytes) -> bytes:
+    """The text without its white space."""
+    return text.translate(None, b" \t\n\r\f\v")

@@ -1,0 +1,1 @@
+"""Repositories and folders, read into snippets and samples."""

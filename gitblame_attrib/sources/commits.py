@@ -1,0 +1,84 @@
+"""The commits of a repository: who, when and with which message."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gitblame_attrib.snippet import MESSAGE, Snippet, split_lines, to_text
+from gitblame_attrib.sources.repository import Repository, as_lines
+
+_FIELDS = ("%H", "%P", "%at", "%an", "%ae", "%aN", "%aE", "%B")
+_REVERT = re.compile(rb'Revert ".*\bThis reverts commit [0-9a-f]{7}', re.DOTALL)
+
+
+class Signature(NamedTuple):
+    """An author as a commit states them, and as .mailmap does. Addresses are in lower case."""
+
+    name: str
+    address: str
+    mapped_name: str
+    mapped_address: str
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    id: str
+    parents: tuple[str, ...]
+    time: int
+    signature: Signature
+    message: bytes
+
+    @property
+    def is_revert(self) -> bool:
+        """Made by `git revert`, so that its words and lines are somebody else's."""
+        return bool(_REVERT.match(self.message))
+
+
+def read_commits(repository: Repository, only: Sequence[str] | None = None) -> list[Commit]:
+    """The revision's history, parents before children; or `only` the commits with these ids."""
+    if only is not None and not only:
+        return []
+    walk = ("--topo-order", "--reverse") if only is None else ("--no-walk=unsorted",)
+    log = repository.git.run(
+        *("log", "-z", "--stdin", *walk, "--format=" + "%x00".join(_FIELDS)),
+        stdin=as_lines(only or [repository.revision]),
+        env=_mailmap_config(repository),
+    )
+    fields = iter(log.split(b"\0")[:-1])
+    signatures: dict[tuple[bytes, ...], Signature] = {}
+    commits = []
+    for id_, parents, time, *who, message in zip(*[fields] * len(_FIELDS), strict=True):
+        if (key := tuple(who)) not in signatures:
+            name, address, mapped_name, mapped_address = map(to_text, who)
+            signatures[key] = Signature(name, address.lower(), mapped_name, mapped_address.lower())
+        parent_ids = tuple(parents.decode().split())
+        commits.append(Commit(id_.decode(), parent_ids, int(time or 0), signatures[key], message))
+    return commits
+
+
+def message_snippet(message: bytes, commit: str = "") -> Snippet:
+    return Snippet(b"\n".join(split_lines(message)).strip(), MESSAGE, commit=commit)
+
+
+def generations(commits: Sequence[Commit]) -> dict[str, int]:
+    """Each commit's distance from the root: an order of history that owes nothing to dates."""
+    depth: dict[str, int] = {}
+    for commit in commits:
+        depth[commit.id] = 1 + max((depth.get(parent, 0) for parent in commit.parents), default=0)
+    return depth
+
+
+def _mailmap_config(repository: Repository) -> dict[str, str]:
+    """Point git to the revision's .mailmap and then the work tree's, cleaned of BOM and CR."""
+    content = [repository.read(".mailmap")]
+    local = repository.work_tree and repository.work_tree / ".mailmap"
+    if local and local.is_file() and not local.is_symlink():
+        content.append(local.read_bytes())
+    mailmap = repository.git.folder / "mailmap"
+    mailmap.write_bytes(b"".join(line + b"\n" for each in content for line in split_lines(each)))
+    return {
+        "GIT_CONFIG_COUNT": "1",
+        "GIT_CONFIG_KEY_0": "mailmap.file",
+        "GIT_CONFIG_VALUE_0": str(mailmap),
+    }

@@ -1,0 +1,190 @@
+"""Gathers sources into one corpus of samples, with one identity for each person."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.languages import LANGUAGES
+from gitblame_attrib.snippet import CODE, MESSAGE, Sample, Snippet
+from gitblame_attrib.sources import left_out
+from gitblame_attrib.sources.commits import Commit, Signature
+from gitblame_attrib.sources.duplicates import Originals
+from gitblame_attrib.sources.evidence import Evidence
+from gitblame_attrib.sources.identities import Identity, identify
+from gitblame_attrib.sources.left_out import LeftOut
+from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.repository import open_repository
+
+COMMITS_PER_AUTHOR = 100
+LINES_PER_COMMIT = 250
+
+Source = str | Path
+
+
+@dataclass(frozen=True)
+class SourceInfo:
+    name: str
+    revision: str | None = None
+    roots: tuple[str, ...] = ()
+    """The first commits, by which a clone or a fork of the same project is known."""
+
+
+@dataclass
+class Corpus:
+    sources: list[SourceInfo]
+    identities: dict[str, Identity]
+    samples: list[Sample]
+    """By author, then source, then oldest first."""
+    left_out: LeftOut = field(default_factory=LeftOut)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def names(self) -> list[str]:
+        """Everybody's names, which are masked wherever they appear."""
+        return sorted({name for identity in self.identities.values() for name in identity.names})
+
+    @property
+    def source_names(self) -> str:
+        return ", ".join(source.name for source in self.sources)
+
+
+def read_corpus(
+    sources: Sequence[Source], options: Options, accounts: Sequence[str] = ()
+) -> Corpus:
+    """The newest work of everybody in the sources. The `accounts` globs select identities."""
+    with open_sources(sources, options) as readers:
+        return gather(readers, options, accounts)
+
+
+@contextmanager
+def open_sources(sources: Sequence[Source], options: Options) -> Iterator[list[Evidence]]:
+    with ExitStack() as stack:
+        opened = [
+            stack.enter_context(open_repository(source, None if number else options.rev))
+            for number, source in enumerate(sources)
+        ]
+        yield [Evidence(repository, options.paths, options.workers) for repository in opened]
+
+
+def gather(
+    readers: Sequence[Evidence],
+    options: Options,
+    accounts: Sequence[str] = (),
+    cap: int = COMMITS_PER_AUTHOR,
+) -> Corpus:
+    """Each person's newest `cap` commits in each source. One in several sources counts once."""
+    people = identify(count_signatures(readers), accounts)
+    corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
+    originals = Originals()
+    seen: set[str] = set()
+    for number, reader in enumerate(readers):
+        commits = [commit for commit in reader.own_commits() if commit.id not in seen]
+        seen.update(reader.commits)
+        if options.history:
+            commits = _newest(commits, people, cap, reader.left_out)
+            code = reader.hunks([commit.id for commit in commits])
+        else:
+            code = {id_: [snippet for snippet, _ in own] for id_, own in reader.blamed().items()}
+            commits = _newest([c for c in commits if c.id in code], people, cap, reader.left_out)
+        if commits and not any(code.values()):
+            raise no_source(reader)
+        for commit in sorted(commits, key=lambda c: (reader.generation[c.id], c.message)):
+            kept, copies = originals.split(code[commit.id] + reader.message(commit.id))
+            reader.left_out.lines[left_out.DUPLICATED] += sum(each.line_count for each in copies)
+            sample = make_sample(commit, people[commit.signature].key, kept, number)
+            if (sample := sample.only(options.channels)).snippets:
+                corpus.samples.append(sample)
+        _add_source(corpus, reader, prefix=len(readers) > 1)
+    corpus.samples.sort(key=lambda sample: (sample.author, sample.source, sample.time))
+    return corpus
+
+
+def count_signatures(readers: Iterable[Evidence]) -> Counter[Signature]:
+    """How many commits each person's signature has."""
+    signatures = {
+        id_: commit.signature
+        for reader in readers
+        for id_, commit in reader.commits.items()
+        if commit.signature in reader.people
+    }
+    return Counter(signatures.values())
+
+
+def make_sample(
+    commit: Commit, author: str, snippets: Sequence[Snippet], source: int = 0
+) -> Sample:
+    own_names = tuple(dict.fromkeys(commit.signature))
+    return Sample(commit.id, author, cap_lines(snippets), commit.time, source, own_names)
+
+
+def cap_lines(snippets: Sequence[Snippet], cap: int = LINES_PER_COMMIT) -> tuple[Snippet, ...]:
+    """At most `cap` lines of code, taken from the longest snippets, and the message."""
+    code = [snippet for snippet in snippets if snippet.channel == CODE][:cap]
+    lengths = sorted(snippet.line_count for snippet in code)
+    room = longest = cap
+    for shorter, length in enumerate(lengths):
+        if length > (share := room // (len(lengths) - shorter)):
+            longest = share
+            break
+        room -= length
+    messages = [snippet.head(cap) for snippet in snippets if snippet.channel == MESSAGE]
+    return (*(snippet.head(longest) for snippet in code), *messages)
+
+
+def no_source(reader: Evidence) -> InputError:
+    name = reader.repository.name
+    reasons = set(reader.left_out.files.values()) | set(+reader.left_out.lines)
+    if left_out.MISSING in reasons:
+        return InputError(f"{name} lacks the content of its files; clone it without --filter.")
+    if left_out.SHALLOW in reasons:
+        return InputError(f"{name} is too shallow a clone; run `git fetch --unshallow` in it.")
+    if reasons:
+        return InputError(
+            f"All source code in {name} is left out ({', '.join(sorted(reasons))});"
+            " check --include, --exclude and --rev."
+        )
+    known = ", ".join(language.name for language in LANGUAGES.values() if language.grammar)
+    return InputError(f"{name} has no source code ({known}); name other files with --include.")
+
+
+def source_notes(reader: Evidence) -> list[str]:
+    """What users should know about the parts of a repository that could not be read."""
+    name, notes = reader.repository.name, []
+    if reader.repository.shallow:
+        notes.append(
+            f"{name} is a shallow clone, so its oldest lines are left out;"
+            " `git fetch --unshallow` brings the rest."
+        )
+    by_reason = defaultdict(list)
+    for path, reason in reader.left_out.unreadable().items():
+        by_reason[reason].append(path)
+    for reason, paths in by_reason.items():
+        more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
+        remedy = " A clone without --filter has them." if reason == left_out.MISSING else ""
+        notes.append(f"Skipped in {name}, {reason}: {', '.join(paths[:3])}{more}.{remedy}")
+    return notes
+
+
+def _newest(
+    commits: Sequence[Commit], people: Mapping[Signature, Identity], cap: int, left: LeftOut
+) -> list[Commit]:
+    by_author = defaultdict(list)
+    for commit in sorted(commits, key=lambda commit: (commit.time, commit.message)):
+        by_author[people[commit.signature].key].append(commit)
+    kept = [commit for own in by_author.values() for commit in own[-cap:]]
+    left.commits[left_out.OVER_CAP] += len(commits) - len(kept)
+    return kept
+
+
+def _add_source(corpus: Corpus, reader: Evidence, *, prefix: bool) -> None:
+    name = reader.repository.name
+    roots = sorted(id_ for id_, commit in reader.commits.items() if not commit.parents)
+    corpus.sources.append(SourceInfo(name, reader.repository.revision, tuple(roots)))
+    corpus.left_out.commits += reader.left_out.commits
+    corpus.left_out.lines += reader.left_out.lines
+    for path, reason in reader.left_out.files.items():
+        corpus.left_out.files[f"{name}/{path}" if prefix else path] = reason
+    corpus.notes += source_notes(reader)

@@ -1,0 +1,102 @@
+"""The only door to git."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.snippet import to_text
+
+# What ties a git process to one repository: `git rev-parse --local-env-vars`, less the config.
+_REPOSITORY_VARIABLES = frozenset(
+    {
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+        "GIT_COMMON_DIR",
+        "GIT_DIR",
+        "GIT_GRAFT_FILE",
+        "GIT_IMPLICIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_OBJECT_DIRECTORY",
+        "GIT_PREFIX",
+        "GIT_SHALLOW_FILE",
+        "GIT_WORK_TREE",
+    }
+)
+# What changes the shape of git's output, or the meaning of a path.
+_OUTPUT_VARIABLES = frozenset(
+    {
+        "GIT_DIFF_OPTS",
+        "GIT_EXTERNAL_DIFF",
+        "GIT_GLOB_PATHSPECS",
+        "GIT_ICASE_PATHSPECS",
+        "GIT_LITERAL_PATHSPECS",
+        "GIT_NOGLOB_PATHSPECS",
+    }
+)
+_CONFIG_VARIABLES = frozenset({"GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS", "GIT_ATTR_SOURCE"})
+_NO_SIDE_EFFECTS = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
+_NO_CONFIG = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
+
+
+class GitError(InputError):
+    """Git refused. `reason` is git's own message, on one line."""
+
+    def __init__(self, command: str, stderr: bytes) -> None:
+        self.reason = " ".join(to_text(stderr).split()).removeprefix("fatal: ").rstrip(".")
+        super().__init__(f"git {command} failed: {self.reason}.")
+
+
+@dataclass(frozen=True)
+class Git:
+    """Runs git in one folder."""
+
+    folder: Path
+    unset: frozenset[str] = _OUTPUT_VARIABLES | _REPOSITORY_VARIABLES
+    env: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def inherited(cls, folder: Path) -> "Git":
+        """For a hook: keeps the repository and the index that git's variables point to."""
+        return cls(folder, _OUTPUT_VARIABLES)
+
+    @classmethod
+    def isolated(cls, git_dir: Path) -> "Git":
+        """For a git directory of our own: no config but its own is read."""
+        unset = _OUTPUT_VARIABLES | _REPOSITORY_VARIABLES | _CONFIG_VARIABLES
+        return cls(git_dir, unset, {**_NO_CONFIG, "GIT_DIR": str(git_dir)})
+
+    def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        """Git's output, as bytes."""
+        try:
+            import git
+        except ImportError:
+            raise InputError("git was not found; install it, or put it on PATH.") from None
+
+        env = {**_NO_SIDE_EFFECTS, **self.env, **(env or {})}
+        command = ["git", "-C", str(self.folder), "-c", "core.fsmonitor=false", *args]
+        if inherited := sorted(self.unset.intersection(os.environ).difference(env)):
+            # GitPython can add to the environment, but not take from it.
+            command = ["env", *(part for name in inherited for part in ("-u", name)), *command]
+        process = git.Git().execute(  # type: ignore[call-overload]
+            command, as_process=True, istream=subprocess.PIPE, env=env
+        )
+        output: bytes
+        output, errors = process.communicate(stdin)
+        if process.returncode:
+            raise GitError(next(arg for arg in args if not arg.startswith("-")), errors)
+        return output
+
+    def line(self, *args: str) -> str:
+        """Git's answer where it is one id, path or value."""
+        return os.fsdecode(self.run(*args)).removesuffix("\n")
+
+    def optional(self, *args: str) -> str | None:
+        """As `line`, for questions that git answers with a silent failure."""
+        try:
+            return self.line(*args)
+        except GitError as error:
+            if error.reason:
+                raise
+            return None

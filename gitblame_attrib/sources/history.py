@@ -1,0 +1,116 @@
+"""Reads what commits added, from their patches."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gitblame_attrib.snippet import split_lines
+from gitblame_attrib.sources.changes import Change, split_change
+from gitblame_attrib.sources.patches import PATCH_OPTIONS, parse_patch
+from gitblame_attrib.sources.paths import PathFilter, why_not_loaded
+from gitblame_attrib.sources.repository import REGULAR_MODES, Repository, as_lines
+from gitblame_attrib.workers import Workers, chunks
+
+_DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
+_COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
+_COMMITS_AT_ONCE = 250
+
+
+class _Entry(NamedTuple):
+    path: str
+    blobs: tuple[str, ...]
+    """The file after the commit and before it, where it exists."""
+
+
+@dataclass(slots=True)
+class CommitChange:
+    change: Change
+    blobs: dict[str, str]
+    """A version of each source file that the commit touches."""
+    admitted: bool
+    """Whether it touches any file that the user's globs admit."""
+
+
+def read_changes(
+    repository: Repository, commits: Sequence[str], paths: PathFilter, workers: Workers
+) -> dict[str, CommitChange]:
+    """What each commit adds. A merge adds nothing."""
+    batches = list(chunks(commits, _COMMITS_AT_ONCE))
+    results = workers.map(lambda ids: _read(repository, ids, paths), batches, "Reading history")
+    return {commit: change for result in results for commit, change in result.items()}
+
+
+def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
+    """Those of the commits that .git-blame-ignore-revs lists."""
+    lines = split_lines(repository.read(".git-blame-ignore-revs"))
+    listed = {line.partition(b"#")[0].strip().lower().decode("latin-1") for line in lines}
+    return listed.intersection(commits)
+
+
+def _read(repository: Repository, ids: Sequence[str], paths: PathFilter) -> dict[str, CommitChange]:
+    touched = _touched_files(repository, ids)
+    every_path = {entry.path for entries in touched.values() for entry in entries}
+    source = {path for path in every_path if paths.language(path)}
+    entries = {id_: [entry for entry in touched[id_] if entry.path in source] for id_ in ids}
+    sizes = repository.sizes({b for all_ in entries.values() for e in all_ for b in e.blobs})
+    skipped = {
+        id_: {
+            entry.path: reason
+            for entry in entries[id_]
+            for blob in entry.blobs
+            if (reason := why_not_loaded(sizes.get(blob)))
+        }
+        for id_ in ids
+    }
+    # Git gives up at a missing blob, so a commit with a skipped file is read on its own.
+    together = [id_ for id_ in ids if entries[id_] and not skipped[id_]]
+    patches = dict(_patches(repository, together, {e.path for i in together for e in entries[i]}))
+    for id_ in filter(skipped.get, ids):
+        rest = {entry.path for entry in entries[id_]}.difference(skipped[id_])
+        patches.update(_patches(repository, [id_], rest, skipped[id_]))
+    changes = {}
+    for id_ in ids:
+        change = split_change(parse_patch(patches.pop(id_, b"")), paths, id_)
+        change.skipped.update(skipped[id_])
+        blobs = {entry.path: entry.blobs[0] for entry in entries[id_]}
+        changes[id_] = CommitChange(change, blobs, any(paths.admits(e.path) for e in touched[id_]))
+    return changes
+
+
+def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list[_Entry]]:
+    output = repository.git.run(*_DIFF_TREE, "-z", "--raw", "--no-renames", stdin=as_lines(ids))
+    touched: dict[str, list[_Entry]] = {}
+    entries: list[_Entry] = []
+    fields = iter(output.split(b"\0")[:-1])
+    for field in fields:
+        if not field.startswith(b":"):
+            entries = touched[field.decode()] = []
+            continue
+        old_mode, new_mode, old, new, _ = field[1:].split()
+        versions = ((new_mode, new), (old_mode, old))
+        blobs = tuple(blob.decode() for mode, blob in versions if mode in REGULAR_MODES)
+        path = os.fsdecode(next(fields))
+        if blobs:
+            entries.append(_Entry(path, blobs))
+    return touched
+
+
+def _patches(
+    repository: Repository, ids: Sequence[str], wanted: set[str], unwanted: Iterable[str] = ()
+) -> Iterator[tuple[str, bytes]]:
+    """Each commit's patch, for the kinds of file that are wanted."""
+    if not wanted:
+        return
+    pathspecs = sorted({_pathspec(path) for path in wanted})
+    pathspecs += [f":(exclude,literal){path}" for path in unwanted]
+    output = repository.git.run(*_DIFF_TREE, *PATCH_OPTIONS, "--", *pathspecs, stdin=as_lines(ids))
+    _, *parts = _COMMIT_LINE.split(b"\n" + output)
+    yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)
+
+
+def _pathspec(path: str) -> str:
+    """One pattern for each extension, since a list of every path would be too long to pass."""
+    extension = os.path.splitext(path)[1]
+    return f"*{extension}" if extension[1:].isalnum() else f":(literal){path}"

@@ -1,0 +1,46 @@
+"""Why something is not evidence, and the count of what was left out."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+BOT = "bot"
+REVERT = "revert"
+VENDORED = "vendored"
+GENERATED = "generated"
+MINIFIED = "minified"
+EXCLUDED = "excluded"
+DUPLICATED = "duplicated"
+MOVED = "moved"
+REFORMATTED = "reformatted"
+SHALLOW = "shallow boundary"
+MISSING = "missing object"
+NOT_TEXT = "binary or UTF-16"
+LFS_POINTER = "LFS pointer"
+TOO_LARGE = "file too large"
+LINE_TOO_LONG = "line too long"
+TOO_DEEP = "nested too deeply"
+OVER_CAP = "older than the cap"
+
+UNREADABLE = (MISSING, NOT_TEXT, TOO_LARGE, LINE_TOO_LONG, TOO_DEEP)
+"""Reasons for which a file may be somebody's own source, so that users are told its name."""
+
+
+@dataclass
+class LeftOut:
+    """What was left out, by reason: whole commits, whole files, and lines of the rest."""
+
+    commits: Counter[str] = field(default_factory=Counter)
+    lines: Counter[str] = field(default_factory=Counter)
+    files: dict[str, str] = field(default_factory=dict)
+    """The reason for each path."""
+
+    def counts(self) -> dict[str, dict[str, int]]:
+        units = {
+            "commits": self.commits,
+            "files": Counter(self.files.values()),
+            "lines": self.lines,
+        }
+        return {unit: dict(sorted((+counts).items())) for unit, counts in units.items()}
+
+    def unreadable(self) -> dict[str, str]:
+        return {path: why for path, why in sorted(self.files.items()) if why in UNREADABLE}

@@ -1,0 +1,71 @@
+"""Parses git's patches."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
+
+PATCH_OPTIONS = (
+    *("--patch", "--unified=3", "--inter-hunk-context=0", "--find-renames", "-l1000", "--text"),
+    *("--diff-algorithm=myers", "--indent-heuristic", "--no-ext-diff", "--no-textconv"),
+    *("--no-color", "--src-prefix=a/", "--dst-prefix=b/", "--ignore-submodules"),
+)
+"""The options that give a patch in the form read here, whatever the config says."""
+
+# Every line of content carries a prefix, so none can look like the start of a file or a hunk.
+_FILE_START = b"\ndiff --git "
+_HUNK_START = b"\n@@ -"
+_NEW_START = re.compile(rb"\d+(?:,\d+)? \+(\d+)")
+_PATH = re.compile(rb"^(?:---|\+\+\+) (\"?[ab]/.*?)\t?$", re.MULTILINE)
+_NOT_REGULAR = re.compile(rb"^(?:index \S+|(?:new|deleted) file mode) 1[26]0000$", re.MULTILINE)
+_BOM = b"\xef\xbb\xbf"
+
+
+@dataclass(slots=True)
+class Hunk:
+    added: list[tuple[int, list[bytes]]] = field(default_factory=list)
+    """Runs of added lines, each with the number of its first line."""
+    removed: list[bytes] = field(default_factory=list)
+    unchanged: list[bytes] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class FilePatch:
+    path: str
+    hunks: list[Hunk]
+
+
+def parse_patch(patch: bytes) -> Iterator[FilePatch]:
+    """The changes to regular files, with no CR at the end of a line and no byte-order mark."""
+    for section in (b"\n" + patch.replace(b"\r\n", b"\n")).split(_FILE_START)[1:]:
+        header, *hunks = section.split(_HUNK_START)
+        if hunks and not _NOT_REGULAR.search(header):
+            yield FilePatch(
+                unquote_path(_PATH.findall(header)[-1])[2:], list(map(_parse_hunk, hunks))
+            )
+
+
+def _parse_hunk(text: bytes) -> Hunk:
+    header, *rows = text.split(b"\n")
+    number = int(_NEW_START.findall(header)[0])
+    hunk = Hunk()
+    for sign, group in groupby(rows, itemgetter(slice(1))):
+        lines = [row[1:] for row in group]
+        if number <= 1:
+            lines[0] = lines[0].removeprefix(_BOM)
+        if sign == b"-":
+            hunk.removed += lines
+        elif sign == b"+":
+            hunk.added.append((number, lines))
+            number += len(lines)
+        elif sign in (b" ", b""):  # diff.suppressBlankEmpty drops the space of an empty line
+            hunk.unchanged += lines
+            number += len(lines)
+    return hunk
+
+
+def unquote_path(path: bytes) -> str:
+    return os.fsdecode(codecs.escape_decode(path[1:-1])[0] if path.startswith(b'"') else path)
