@@ -13,8 +13,8 @@ from gitblame_attrib.sources.paths import PathFilter, why_not_loaded
 from gitblame_attrib.sources.repository import REGULAR_MODES, Repository, as_lines
 from gitblame_attrib.workers import Workers, chunks
 
-_DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
-_COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
+DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
+COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
 _COMMITS_AT_ONCE = 250
 
 
@@ -80,7 +80,7 @@ def _read(repository: Repository, ids: Sequence[str], paths: PathFilter) -> dict
 
 
 def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list[_Entry]]:
-    output = repository.git.run(*_DIFF_TREE, "-z", "--raw", "--no-renames", stdin=as_lines(ids))
+    output = repository.git.run(*DIFF_TREE, "-z", "--raw", "--no-renames", stdin=as_lines(ids))
     touched: dict[str, list[_Entry]] = {}
     entries: list[_Entry] = []
     fields = iter(output.split(b"\0")[:-1])
@@ -105,8 +105,8 @@ def _patches(
         return
     pathspecs = sorted({_pathspec(path) for path in wanted})
     pathspecs += [f":(exclude,literal){path}" for path in unwanted]
-    output = repository.git.run(*_DIFF_TREE, *PATCH_OPTIONS, "--", *pathspecs, stdin=as_lines(ids))
-    _, *parts = _COMMIT_LINE.split(b"\n" + output)
+    output = repository.git.run(*DIFF_TREE, *PATCH_OPTIONS, "--", *pathspecs, stdin=as_lines(ids))
+    _, *parts = COMMIT_LINE.split(b"\n" + output)
     yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)
 
 

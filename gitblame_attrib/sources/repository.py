@@ -54,28 +54,36 @@ class Repository:
         }
 
     def sizes(self, blobs: Iterable[str]) -> dict[str, int]:
-        """The size of each blob that is not missing."""
-        rows = self.git.run("cat-file", "--batch-check", "--buffer", stdin=as_lines(blobs))
-        fields = (row.split() for row in rows.decode().splitlines())
-        return {row[0]: int(row[2]) for row in fields if len(row) == 3}
+        return object_sizes(self.git, blobs)
 
     def contents(self, blobs: Iterable[str]) -> dict[str, bytes]:
-        """The content of each blob that is not missing."""
-        output = self.git.run("cat-file", "--batch", "--buffer", stdin=as_lines(blobs))
-        found, start = {}, 0
-        while start < len(output):
-            end = output.index(b"\n", start)
-            header = output[start:end].split()
-            start = end + 1
-            if len(header) == 3:
-                found[header[0].decode()] = output[start : start + int(header[2])]
-                start += int(header[2]) + 1
-        return found
+        return read_objects(self.git, blobs)
 
     def read(self, path: str) -> bytes:
         """A file at the revision; empty where there is none."""
         blob = self.files.get(path)
         return self.contents([blob]).get(blob, b"") if blob else b""
+
+
+def object_sizes(git: Git, ids: Iterable[str]) -> dict[str, int]:
+    """The size of each object that is not missing."""
+    rows = git.run("cat-file", "--batch-check", "--buffer", stdin=as_lines(ids))
+    fields = (row.split() for row in rows.decode().splitlines())
+    return {row[0]: int(row[2]) for row in fields if len(row) == 3}
+
+
+def read_objects(git: Git, ids: Iterable[str]) -> dict[str, bytes]:
+    """The content of each object that is not missing."""
+    output = git.run("cat-file", "--batch", "--buffer", stdin=as_lines(ids))
+    found, start = {}, 0
+    while start < len(output):
+        end = output.index(b"\n", start)
+        header = output[start:end].split()
+        start = end + 1
+        if len(header) == 3:
+            found[header[0].decode()] = output[start : start + int(header[2])]
+            start += int(header[2]) + 1
+    return found
 
 
 def as_lines(ids: Iterable[str]) -> bytes:
