@@ -21,6 +21,10 @@ COMMANDS = (
     "train",
     "evaluate",
     "snippets",
+    "enroll",
+    "check",
+    "accept",
+    "hook",
 )
 BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 

@@ -31,8 +31,12 @@ class Commit:
 
     @property
     def is_revert(self) -> bool:
-        """Made by `git revert`, so that its words and lines are somebody else's."""
-        return bool(_REVERT.match(self.message))
+        return is_revert(self.message)
+
+
+def is_revert(message: bytes) -> bool:
+    """Made by `git revert`, so that its words and lines are somebody else's."""
+    return bool(_REVERT.match(message))
 
 
 def read_commits(repository: Repository, only: Sequence[str] | None = None) -> list[Commit]:

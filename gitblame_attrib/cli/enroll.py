@@ -1,0 +1,37 @@
+"""`blame-attrib enroll`"""
+
+from pathlib import Path
+
+import click
+
+from gitblame_attrib.cli import guard_options
+from gitblame_attrib.cli import options as shared
+from gitblame_attrib.report.guard import enrolment_lines, print_lines
+from gitblame_attrib.report.text import print_json, print_notes
+from gitblame_attrib.sources.options import Options
+
+
+@click.command("enroll")
+@click.argument("sources", metavar="REPO...", nargs=-1, required=True)
+@click.option(
+    "--me", metavar="EMAIL", multiple=True, required=True, help="An address of your public commits."
+)
+@guard_options.profile
+@shared.as_json
+@shared.reads_sources
+def command(
+    sources: tuple[str, ...],
+    me: tuple[str, ...],
+    profile: Path | None,
+    as_json: bool,
+    options: Options,
+) -> None:
+    """Build the guard's profile from your public work."""
+    from gitblame_attrib.guard.enrolment import enroll
+
+    result = enroll(me, sources, profile, options)
+    print_notes(result.notes)
+    if as_json:
+        print_json(result)
+    else:
+        print_lines(enrolment_lines(result))

@@ -1,0 +1,51 @@
+"""`blame-attrib hook`"""
+
+import os
+import sys
+
+import click
+
+from gitblame_attrib.cli import guard_options
+from gitblame_attrib.guard.installation import HOOKS, Hooks
+from gitblame_attrib.report.guard import check_lines, print_lines
+from gitblame_attrib.report.text import print_notes
+from gitblame_attrib.sources.clone import Clone
+
+
+@click.group("hook")
+def command() -> None:
+    """Have git run the guard at each commit and push."""
+
+
+@command.command()
+def install() -> None:
+    """Guard this clone. Hooks that are there go on running."""
+    from gitblame_attrib.guard.hooking import prepare
+    from gitblame_attrib.guard.scene import Scene
+
+    scene = Scene.open()
+    notes = prepare(scene)
+    earlier = Hooks.of(scene.clone).install()
+    kept = f" Your earlier {', '.join(earlier)} will still run." if earlier else ""
+    print_lines([f"Installed {', '.join(HOOKS)}.{kept}"])
+    print_notes(notes)
+
+
+@command.command()
+def uninstall() -> None:
+    """Take the guard away, and put earlier hooks back."""
+    removed = Hooks.of(Clone.open()).uninstall()
+    print("The guard is uninstalled." if removed else "The guard was not installed here.")
+
+
+@command.command()
+@click.argument("stage", type=click.Choice(HOOKS))
+@click.argument("arguments", nargs=-1)
+def run(stage: str, arguments: tuple[str, ...]) -> None:
+    """What the hooks call, with the arguments that git gave them."""
+    from gitblame_attrib.guard.hooking import run_hook
+
+    result, stopped = run_hook(stage, arguments, lambda: os.fsdecode(sys.stdin.buffer.read()))
+    print_lines(check_lines(result, stage, stopped))
+    if stopped:
+        raise click.exceptions.Exit(guard_options.STOPPED)

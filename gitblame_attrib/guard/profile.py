@@ -1,0 +1,108 @@
+"""My profile: what `enroll` learned, and its file."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.extract import FEATURES_VERSION
+from gitblame_attrib.guard.copies import Prints
+from gitblame_attrib.guard.crowd import Crowd
+from gitblame_attrib.guard.marks import Marks
+from gitblame_attrib.guard.scorer import Scorer
+from gitblame_attrib.model.archive import FileKind, read_archive, require, write_archive
+from gitblame_attrib.snippet import Sample, Snippet
+
+_KIND = FileKind("profile", 1, "run `blame-attrib enroll --me EMAIL REPO`")
+_AS_BYTES = "latin-1"  # one character for each byte, so that any text goes through JSON
+
+
+@dataclass(frozen=True)
+class Profile:
+    path: Path
+    id: str
+    """New with each enrolment, so that nothing cached for an earlier one is used."""
+    marks: Marks
+    scorer: Scorer
+    others: Crowd
+    """The other authors seen at enrolment, each scored by a model that did not see them."""
+    roots: frozenset[str]
+    """The first commits of the enrolled projects, by which a clone or a fork is known."""
+    public_commits: np.ndarray[tuple[int, ...], np.dtype[np.uint64]]
+    """The first 16 digits of each of my enrolled commits."""
+    passages: Prints
+    recognized: tuple[float | None, float | None]
+    """The share of my held-out commits that were linkable: one at a time, and ten."""
+
+    def is_public(self, commit: str) -> bool:
+        return short_id(commit) in self.public_commits
+
+    def own_samples(self) -> list[Sample]:
+        """My public commits that the profile was trained on. Read from the file on demand."""
+        with read_archive(self.path, _KIND) as archive:
+            rows = json.loads(archive.array("own", np.uint8, None).tobytes())
+            names = (*self.marks.names, *self.marks.addresses)
+            return [
+                Sample(id_, "me", tuple(_snippet(id_, *each) for each in snippets), own_names=names)
+                for id_, snippets in rows
+            ]
+
+    def save(self, own: Sequence[Sample]) -> None:
+        rows = [
+            (
+                each.id,
+                [(s.text.decode(_AS_BYTES), s.language, s.path, s.line) for s in each.snippets],
+            )
+            for each in own
+        ]
+        document = {
+            "features": FEATURES_VERSION,
+            "id": self.id,
+            "marks": asdict(self.marks),
+            "crowd": self.others.document(),
+            "roots": sorted(self.roots),
+            "recognized": self.recognized,
+        }
+        arrays = {
+            **self.scorer.arrays(),
+            "crowd": self.others.scores.table,
+            "commits": self.public_commits,
+            "passages": self.passages,
+            "own": np.frombuffer(json.dumps(rows).encode(), np.uint8),
+        }
+        write_archive(self.path, _KIND, document, arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Profile":
+        with read_archive(path, _KIND) as archive:
+            document = archive.document
+            if document["features"] != FEATURES_VERSION:
+                raise InputError(f"{path} is from another version of blame-attrib; {_KIND.remedy}.")
+            marks = document["marks"]
+            require(all(isinstance(each, list) for each in marks.values()))
+            require(all(isinstance(mark, str) for each in marks.values() for mark in each))
+            one, ten = (None if each is None else float(each) for each in document["recognized"])
+            passages = archive.array("passages", np.uint64, None)
+            require((passages[1:] > passages[:-1]).all())
+            return cls(
+                path,
+                str(document["id"]),
+                Marks(**{name: tuple(each) for name, each in marks.items()}),
+                Scorer.read(archive),
+                Crowd.read(archive),
+                frozenset(document["roots"]),
+                archive.array("commits", np.uint64, None),
+                passages,
+                (one, ten),
+            )
+
+
+def short_id(commit: str) -> np.uint64:
+    return np.uint64(int(commit[:16], 16))
+
+
+def _snippet(commit: str, text: str, language: str, path: str, line: int) -> Snippet:
+    return Snippet(text.encode(_AS_BYTES), language, path, line, commit)

@@ -1,0 +1,106 @@
+"""What a check needs to know of the project that I commit to. Slow to read, and so cached."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.guard.authors import read_authors
+from gitblame_attrib.guard.cache import Cache
+from gitblame_attrib.guard.crowd import Crowd, to_handles
+from gitblame_attrib.guard.profile import Profile
+from gitblame_attrib.guard.scorer import Scores
+from gitblame_attrib.model.archive import Archive
+from gitblame_attrib.snippet import Sample
+from gitblame_attrib.sources.clone import Clone
+from gitblame_attrib.sources.corpus import Corpus, open_sources
+from gitblame_attrib.sources.git import GitError
+from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.records import read_records
+
+_NAME = ("project",)
+_STALE_COMMITS = 300
+_STALE_SHARE = 0.2
+_RARE_ZONE = 0.1
+
+
+@dataclass(frozen=True)
+class Project:
+    revision: str | None
+    commits: int
+    crowd: Crowd
+    """Its regular authors, scored by my profile."""
+    names: list[str]
+    zones: dict[str, list[int]]
+    """The people of the crowd who use each time zone."""
+    enrolled: bool
+    """Whether I enrolled from this project or a fork of it."""
+
+    def common_zones(self, ignored: frozenset[str]) -> set[str]:
+        others = {n for n, each in enumerate(self.crowd.people) if each.handles.isdisjoint(ignored)}
+        users = Counter({zone: len(others.intersection(who)) for zone, who in self.zones.items()})
+        return {zone for zone, count in users.items() if count > _RARE_ZONE * len(others)}
+
+
+def load_project(
+    clone: Clone, revision: str | None, profile: Profile, options: Options, cache: Cache
+) -> Project:
+    if revision is None:
+        return Project(None, 0, Crowd((), Scores.of_table([])), [], {}, False)
+    kept = cache.read(_NAME, _parse)
+    if kept and not _is_stale(kept, clone, revision):
+        return kept
+    project = _read(clone, revision, profile, options)
+    document = {**vars(project), "crowd": project.crowd.document()}
+    cache.write(_NAME, document, {"crowd": project.crowd.scores.table})
+    return project
+
+
+def read_project(clone: Clone, revision: str, options: Options) -> tuple[Corpus, list[str], int]:
+    """The work of its regular authors, its first commits, and the length of its history."""
+    with open_sources([clone.common_dir], replace(options, rev=revision)) as (reader,):
+        roots = [id_ for id_, commit in reader.commits.items() if not commit.parents]
+        return read_authors([reader]), roots, len(reader.commits)
+
+
+def others_samples(corpus: Corpus, ignored: frozenset[str]) -> list[Sample]:
+    identities = corpus.identities.items()
+    left = {key for key, who in identities if to_handles([*who.addresses, *who.names]) & ignored}
+    return [sample for sample in corpus.samples if sample.author not in left]
+
+
+def _read(clone: Clone, revision: str, profile: Profile, options: Options) -> Project:
+    corpus, roots, commits = read_project(clone, revision, options)
+    samples = corpus.samples
+    masker = Masker([*corpus.names, *profile.marks.names])
+    crowd = Crowd.of(corpus, samples, profile.scorer.score(samples, masker, options.workers), True)
+    zones: dict[str, set[int]] = {}
+    records = read_records(clone.git, [sample.id for sample in samples])
+    for record, owner in zip(records, crowd.owners.tolist(), strict=True):
+        zones.setdefault(record.author.zone, set()).add(owner)
+    by_zone = {zone: sorted(people) for zone, people in zones.items()}
+    enrolled = not profile.roots.isdisjoint(roots)
+    return Project(revision, commits, crowd, corpus.names, by_zone, enrolled)
+
+
+def _parse(archive: Archive) -> Project:
+    kept = archive.document
+    zones = {zone: list(map(int, people)) for zone, people in kept["zones"].items()}
+    names = list(map(str, kept["names"]))
+    crowd = Crowd.read(archive)
+    return Project(
+        str(kept["revision"]), int(kept["commits"]), crowd, names, zones, kept["enrolled"]
+    )
+
+
+def _is_stale(project: Project, clone: Clone, revision: str) -> bool:
+    """Whether history has grown or changed enough to have another crowd."""
+    if project.revision == revision:
+        return False
+    limit = int(min(_STALE_COMMITS, _STALE_SHARE * project.commits))
+    try:
+        moved = clone.git.line(
+            "rev-list", "--count", f"--max-count={limit + 1}", f"{project.revision}...{revision}"
+        )
+    except GitError:  # the revision that was read is gone
+        return True
+    return int(moved) > limit

@@ -1,0 +1,97 @@
+"""What the guard answers. These are also its JSON; see docs/guard.md."""
+
+from dataclasses import dataclass, field
+
+LINKABLE, NOT_DETECTED, TOO_LITTLE = "linkable", "not-detected", "too-little"
+LITTLE_TEXT, FEW_AUTHORS = "little-text", "few-authors"
+STYLE_VARIABLE = "BLAME_ATTRIB_STYLE"
+"""Set to `warn`, it lets a push go ahead despite its style."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Some lines of a file, or with no path a message. With no commit, they are staged."""
+
+    commit: str | None
+    path: str | None
+    line: int
+    last_line: int
+
+
+@dataclass(frozen=True)
+class Verdict:
+    verdict: str
+    commits: int
+    lines: int
+    reason: str | None = None
+    """Why the verdict is too-little."""
+    score: float | None = None
+    """Likeness to me, in standard deviations of the other authors' changes of this size."""
+    share: float | None = None
+    """The estimated share of other authors' changes that are at least as like me."""
+    outranks: int = 0
+    authors_here: int = 0
+    authors_enrolled: int = 0
+    miss_rate: float | None = None
+    heaviest: list[Place] = field(default_factory=list)
+
+    @property
+    def linkable(self) -> bool:
+        return self.verdict == LINKABLE
+
+
+@dataclass(frozen=True)
+class Leak:
+    kind: str
+    where: str
+    found: str
+    fix: str
+    id: str
+    """What `accept` takes."""
+    stops: bool
+    commit: str | None = None
+    path: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Unread:
+    path: str
+    reason: str
+    searched: bool
+    """Whether it was still searched for giveaways, and only its style was not judged."""
+
+
+@dataclass(frozen=True)
+class Check:
+    change: Verdict
+    account: Verdict
+    tips_account: bool
+    leaks: list[Leak]
+    accepted: int
+    not_looked_at: list[Unread]
+    stops: bool
+    """Whether a push of this would be stopped."""
+
+    @property
+    def gives_away(self) -> bool:
+        return any(leak.stops for leak in self.leaks)
+
+    @property
+    def style_stops(self) -> bool:
+        return self.change.linkable or self.tips_account
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    profile: str
+    names: list[str]
+    addresses: list[str]
+    commits: int
+    other_authors: int
+    recognized_one: float | None
+    """The share of my commits, each held out of training, that are linkable on their own."""
+    recognized_ten: float | None
+    signing_keys: list[str]
+    time_zones: list[str]
+    notes: list[str]

@@ -1,0 +1,97 @@
+"""My profile set in one clone: where a check or advice gets its judge, its crowd and its change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gitblame_attrib import __version__
+from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.guard.account import Account
+from gitblame_attrib.guard.cache import Cache
+from gitblame_attrib.guard.crowd import ENOUGH_AUTHORS, Crowd, to_handles
+from gitblame_attrib.guard.giveaways import Giveaways
+from gitblame_attrib.guard.judge import Judge
+from gitblame_attrib.guard.places import profile_path
+from gitblame_attrib.guard.profile import Profile
+from gitblame_attrib.guard.project import Project, load_project, others_samples, read_project
+from gitblame_attrib.guard.proposal import Proposal, committed_proposals, staged_proposal
+from gitblame_attrib.snippet import Sample
+from gitblame_attrib.sources.clone import Clone
+from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.records import Stamp, read_records
+from gitblame_attrib.sources.repository import resolve_commit
+
+
+@dataclass(frozen=True)
+class Scene:
+    clone: Clone
+    profile: Profile
+    project: Project
+    options: Options
+    cache: Cache
+
+    @classmethod
+    def open(
+        cls,
+        repository: str | Path | None = None,
+        profile: str | Path | None = None,
+        options: Options | None = None,
+    ) -> "Scene":
+        """With no repository, the one that git would use here. Reads the crowd if it is stale."""
+        options = options or Options()
+        clone = Clone.open(Path(repository) if repository else None)
+        loaded = Profile.load(profile_path(profile))
+        shallow = clone.common_dir / "shallow"
+        cut_off = shallow.read_text() if shallow.is_file() else ""
+        key = (__version__, loaded.id, str(clone.common_dir), repr(options.paths), cut_off)
+        cache = Cache(key, options.cache)
+        revision = next(iter(clone.tips), None)
+        if options.rev:
+            revision = resolve_commit(clone.git, options.rev) or options.rev
+        project = load_project(clone, revision, loaded, options, cache)
+        return cls(clone, loaded, project, options, cache)
+
+    def staged(self, message: Path | None = None) -> Proposal:
+        return staged_proposal(self.clone, self.options.paths, message)
+
+    def commits(self, revisions: Sequence[str]) -> list[Proposal]:
+        records = read_records(self.clone.git, self.clone.resolve(revisions))
+        return list(committed_proposals(self.clone, self.options.paths, records))
+
+    def judge(self, author: Stamp | None = None) -> Judge:
+        """A judge whose crowd has neither me nor the author being checked."""
+        ignored = self._ignored(author)
+        here, enrolled = self.project.crowd.without(ignored), self.profile.others.without(ignored)
+        # Training pushed down the scores of those whom it saw, so only held-out ones are fair.
+        crowd = here.without(enrolled.handles)
+        also_here = here.handles
+        shared = enrolled.where(lambda person: not person.handles.isdisjoint(also_here))
+        if self.project.enrolled or len(crowd.people) < ENOUGH_AUTHORS:
+            crowd += Crowd(tuple(replace(each, here=True) for each in shared.people), shared.scores)
+        spare = enrolled.without(also_here)
+        regulars = sorted(spare.people, key=lambda person: -person.commits)
+        extra = set(regulars[: max(ENOUGH_AUTHORS - len(crowd.people), 0)])
+        crowd += spare.where(extra.__contains__)
+        return Judge(self.profile, crowd, Masker([*self.project.names, *self.profile.marks.names]))
+
+    def crowd_samples(self, author: Stamp | None = None) -> list[Sample]:
+        """The text of this project's other authors. Read anew, which takes seconds."""
+        if not self.project.revision:
+            return []
+        corpus, _, _ = read_project(self.clone, self.project.revision, self.options)
+        return others_samples(corpus, self._ignored(author))
+
+    def account(self, author: Stamp, judge: Judge) -> Account:
+        return Account(self.clone, author, judge, self.options.paths, self.cache)
+
+    def giveaways(self, author: Stamp | None = None) -> Giveaways:
+        return Giveaways(
+            self.profile.marks.with_this_machine(),
+            self.profile.passages,
+            self.project.common_zones(self._ignored(author)),
+            str(self.clone.common_dir),
+        )
+
+    def _ignored(self, author: Stamp | None) -> frozenset[str]:
+        marks = self.profile.marks
+        return to_handles([*marks.addresses, *marks.names, *(author[:2] if author else ())])

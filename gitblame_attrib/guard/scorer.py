@@ -1,0 +1,107 @@
+"""How like me a sample is: one linear model for each channel, in NumPy alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gitblame_attrib.features.extract import extract
+from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.model.archive import Archive, require
+from gitblame_attrib.snippet import CHANNELS, Sample, squeeze
+from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
+from gitblame_attrib.workers import Workers
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A row for each sample and a column for each channel."""
+
+    values: Floats
+    sizes: Floats
+    """Bytes without white space; 0 where a sample has nothing in the channel."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, rows: NDArray[np.bool_] | NDArray[np.intp] | list[int]) -> "Scores":
+        return Scores(self.values[rows], self.sizes[rows])
+
+    def __add__(self, other: "Scores") -> "Scores":
+        return Scores.of_table(np.vstack([self.table, other.table]))
+
+    @property
+    def table(self) -> Floats:
+        return np.hstack([self.values, self.sizes])
+
+    @classmethod
+    def of_table(cls, table: Floats | Sequence[Sequence[float]]) -> "Scores":
+        values, sizes = np.hsplit(np.array(table, float).reshape(-1, 2 * len(CHANNELS)), 2)
+        require((sizes >= 0).all())
+        return cls(values, sizes)
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A linear model on binary TF-IDF, with each block of features normalized on its own."""
+
+    keys: NDArray[np.uint32]
+    rarity: NDArray[np.float32]
+    """Each key's IDF, then that of any other key."""
+    weights: NDArray[np.float32]
+    """Each key's weight, then 0 for any other key."""
+
+    def score(self, vectors: Vectors) -> Floats:
+        column = np.searchsorted(self.keys, vectors.keys)
+        if len(self.keys):
+            column[self.keys[column % len(self.keys)] != vectors.keys] = len(self.keys)
+        rarity = self.rarity[column]
+        cell, cells = vectors.rows * BLOCKS + block_of(vectors.keys), len(vectors) * BLOCKS
+        norms = np.sqrt(np.bincount(cell, rarity**2, cells))
+        sums = np.bincount(cell, rarity * self.weights[column], cells)
+        return np.asarray((sums / np.maximum(norms, 1e-9)).reshape(-1, BLOCKS).sum(axis=1))
+
+
+@dataclass(frozen=True)
+class Scorer:
+    channels: Mapping[str, Weights]
+
+    def score(
+        self, samples: Sequence[Sample], masker: Masker, workers: Workers | None = None
+    ) -> Scores:
+        columns = [
+            self.channels[channel].score(extract(samples, channel, masker, workers))
+            for channel in CHANNELS
+        ]
+        return Scores(np.column_stack(columns), sizes_of(samples))
+
+    def arrays(self) -> dict[str, NDArray[np.generic]]:
+        return {
+            f"{channel}-{name}": array
+            for channel, weights in self.channels.items()
+            for name, array in vars(weights).items()
+        }
+
+    @classmethod
+    def read(cls, archive: Archive) -> "Scorer":
+        channels = {}
+        for channel in CHANNELS:
+            keys = archive.array(f"{channel}-keys", np.uint32, None)
+            require((keys[1:] > keys[:-1]).all())
+            rarity, weights = (
+                archive.array(f"{channel}-{name}", np.float32, len(keys) + 1)
+                for name in ("rarity", "weights")
+            )
+            channels[channel] = Weights(keys, rarity, weights)
+        return cls(channels)
+
+
+def sizes_of(samples: Sequence[Sample]) -> Floats:
+    sizes = [
+        [sum(len(squeeze(snippet.text)) for snippet in sample.channel(each)) for each in CHANNELS]
+        for sample in samples
+    ]
+    return np.array(sizes, float).reshape(-1, len(CHANNELS))

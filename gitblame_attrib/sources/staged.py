@@ -1,0 +1,52 @@
+"""The commit that `git commit` is about to make."""
+
+import os
+import re
+from pathlib import Path
+
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.snippet import split_lines
+from gitblame_attrib.sources.clone import Clone
+from gitblame_attrib.sources.content import MAX_FILE_BYTES
+from gitblame_attrib.sources.records import Record
+from gitblame_attrib.sources.signing import configured_key
+
+_SCISSORS = b" ------------------------ >8 ------------------------"
+_FALSE = ("false", "no", "off", "0", "")
+
+
+def staged_record(clone: Clone, message: Path | None = None) -> Record:
+    if clone.config.get("core.bare") == "true" and clone.git_dir == clone.common_dir:
+        raise InputError("A bare repository has no staged change; name a commit or a range A..B.")
+    merge_head = clone.git_dir / "MERGE_HEAD"
+    merged = merge_head.read_text().split() if merge_head.is_file() else []
+    signs = clone.config.get("commit.gpgsign", "").lower() not in _FALSE
+    key = os.path.expanduser(clone.config.get("user.signingkey", ""))
+    return Record(
+        "",
+        {role: clone.stamp(role) for role in ("author", "committer")},
+        _read_message(clone, message) if message else b"",
+        (*filter(None, [clone.head]), *merged),
+        configured_key(key) if signs and key else None,
+    )
+
+
+def _read_message(clone: Clone, path: Path) -> bytes:
+    """What git will keep of a message file; see --cleanup in git-commit(1)."""
+    with path.open("rb") as stream:
+        content = stream.read(MAX_FILE_BYTES + 1)
+    mark = clone.config.get("core.commentstring", clone.config.get("core.commentchar", "#"))
+    text = b"\n".join(split_lines(content))
+    comment = re.escape(os.fsencode(mark))
+    if mark == "auto":  # git picked a character that starts the last line of its template
+        starts = re.findall(rb"(?m)^([#;@!$%^&|:])(?: |$)", text.partition(_SCISSORS)[0] + b" ")
+        comment = re.escape(starts[-1] if starts else b"#")
+    # Git tells its hooks this way that no editor runs, and then it keeps comment lines.
+    edited = os.environ.get("GIT_EDITOR") != ":"
+    cleanup = clone.config.get("commit.cleanup", "default")
+    kept = re.split(b"(?m)^" + comment + _SCISSORS + b"$", text)[0] if edited else text
+    if len(content) > MAX_FILE_BYTES and kept == text:
+        raise InputError(f"The message in {path} is over {MAX_FILE_BYTES >> 20} MiB; shorten it.")
+    if cleanup == "strip" or (cleanup == "default" and edited):
+        return re.sub(b"(?m)^" + comment + b".*\n?", b"", kept)
+    return kept
