@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.archive import Archive, require
-from gitblame_attrib.snippet import CHANNELS, Sample, squeeze
+from gitblame_attrib.snippet import CHANNELS, CODE, Sample, squeeze
 from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
 from gitblame_attrib.workers import Workers
 
@@ -76,7 +76,7 @@ class Scorer:
             self.channels[channel].score(extract(samples, channel, masker, workers))
             for channel in CHANNELS
         ]
-        return Scores(np.column_stack(columns), sizes_of(samples))
+        return Scores(np.column_stack(columns), sizes_of(samples, masker))
 
     def arrays(self) -> dict[str, NDArray[np.generic]]:
         return {
@@ -99,9 +99,13 @@ class Scorer:
         return cls(channels)
 
 
-def sizes_of(samples: Sequence[Sample]) -> Floats:
-    sizes = [
-        [sum(len(squeeze(snippet.text)) for snippet in sample.channel(each)) for each in CHANNELS]
-        for sample in samples
-    ]
+def sizes_of(samples: Sequence[Sample], masker: Masker) -> Floats:
+    """Of the masked text, so that names and trailers count for nothing."""
+
+    def size(sample: Sample, channel: str) -> int:
+        mask = masker.code if channel == CODE else masker.message
+        text = b"\n".join(snippet.text for snippet in sample.channel(channel))
+        return len(squeeze(mask(text, sample.own_names)))
+
+    sizes = [[size(sample, channel) for channel in CHANNELS] for sample in samples]
     return np.array(sizes, float).reshape(-1, len(CHANNELS))

@@ -32,7 +32,7 @@ def train(
         vectors = extract(samples, channel, masker, workers)
         rows = np.flatnonzero(vectors.sizes)
         channels[channel], held_out[rows, column] = _fit(vectors.take(rows), folds[rows])
-    scores = Scores(held_out, sizes_of(samples))
+    scores = Scores(held_out, sizes_of(samples, masker))
     return Scorer(channels), scores[folds < 0], scores[folds >= 0]
 
 
