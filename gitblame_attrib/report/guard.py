@@ -145,7 +145,7 @@ def _of(commit: str | None) -> str:
 
 def _unread(result: Check) -> Iterator[str]:
     for each in result.not_looked_at[:_SHOWN]:
-        extent = "for style" if each.searched else "at all"
-        yield f"Not looked at {extent}: {each.path} ({each.reason})."
+        extent = " for style" if each.searched else ""
+        yield f"Not looked at{extent}: {each.path} ({each.reason})."
     if len(result.not_looked_at) > _SHOWN:
         yield f"Not looked at: {count(len(result.not_looked_at) - _SHOWN, 'more file')}."
