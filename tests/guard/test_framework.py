@@ -61,7 +61,15 @@ def test_a_first_push_is_checked(framed, tmp_path):
 
 
 def test_our_own_hooks_live_beside_the_framework_in_either_order(cli, ghost):
-    hooks = [dict(id="hi", name="greeting", entry="true", language="system", stages=["pre-commit"])]
+    hooks = [
+        {
+            "id": "hi",
+            "name": "greeting",
+            "entry": "true",
+            "language": "system",
+            "stages": ["pre-commit"],
+        }
+    ]
     install_framework(ghost, hooks)
     for step in (lambda: cli("hook", "install"), lambda: install_framework(ghost, hooks)):
         step()
