@@ -50,10 +50,13 @@ def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str
     if stage:
         yield f"blame-attrib: This {action} " + ("is stopped." if stopped else "goes ahead, but:")
     yield from _leaks(leaks) if leaks else [f"{no_giveaway}."]
-    for title, verdict in (("This change", result.change), ("The account with it", result.account)):
+    verdicts = {"This change": result.change, "The account with it": result.account}
+    if result.account == result.change:
+        verdicts = {"This change, the whole account": result.change}
+    for title, verdict in verdicts.items():
         size = f"{count(verdict.commits, 'commit')}, {count(verdict.lines, 'line')}"
         yield f"{title} ({size}): style {_style(verdict)}"
-        if verdict.heaviest and (verdict is result.change or verdict != result.change):
+        if verdict.heaviest:
             yield f"  Weighing most: {'; '.join(map(_place, verdict.heaviest))}"
     if result.account.linkable and not result.tips_account:
         yield "  The account was linkable before, and no edit of this change clears that."

@@ -57,7 +57,7 @@ def test_a_first_push_is_checked(framed, tmp_path):
     framed.git("remote", "add", "fork", str(Repo.init(tmp_path / "fork", "--bare").path))
     framed.commit_style(MY_STYLE)
     done = framed.run("git", "push", "fork", "main")
-    assert (done.returncode, "This change (1 commit, " in done.stdout) == (1, True)
+    assert (done.returncode, "whole account (1 commit, " in done.stdout) == (1, True)
 
 
 def test_our_own_hooks_live_beside_the_framework_in_either_order(cli, ghost):

@@ -113,7 +113,7 @@ def test_a_first_push_to_an_empty_fork_does_not_judge_upstream(guarded):
     add_empty_remote(guarded, "fork")
     guarded.commit_style(MY_STYLE)
     done = push(guarded, "fork", "main")
-    assert stopped(done, "This change (1 commit, ")
+    assert stopped(done, "whole account (1 commit, ")
     assert "No giveaway found" in done.stdout
 
 
