@@ -21,6 +21,8 @@ class Snippet:
     commit: str = ""
     context: bytes = b""
     """The lines that it replaced and those around it, where the source knows them."""
+    whole_file: bool = False
+    """A file of a corpus of files, which is a sample by itself."""
 
     @property
     def channel(self) -> str:

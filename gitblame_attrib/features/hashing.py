@@ -48,6 +48,14 @@ class Stream:
         """Each thing joined with another: its neighbour, or a number for its role."""
         return Stream(combine(self.hashes, other), self.rows)
 
+    def without(self, other: "Stream") -> "Stream":
+        """The things that are not in the same row of another stream, in no order."""
+        if not len(other.hashes):
+            return self
+        own, others = _pairs(self.rows, self.hashes), _pairs(other.rows, other.hashes)
+        own = own[others.take(np.searchsorted(others, own), mode="clip") != own]
+        return Stream(own.astype(np.uint32), (own >> np.uint64(32)).astype(np.uint32))
+
     def ngrams(self, shortest: int, longest: int) -> Iterator["Stream"]:
         grams = self.hashes
         for length in range(1, longest + 1):
@@ -72,10 +80,15 @@ def distinct(block: int, streams: Iterable[Stream]) -> NDArray[np.uint64]:
     keys = np.concatenate([stream.hashes for stream in streams]) * _MULTIPLIER
     keys >>= np.uint32(32 - HASH_BITS)
     keys |= np.uint32(block << HASH_BITS)
-    pairs = np.concatenate([stream.rows for stream in streams], dtype=np.uint64)
-    pairs <<= np.uint64(32)
-    pairs |= keys
-    pairs.sort()
+    pairs = _pairs(np.concatenate([stream.rows for stream in streams]), keys)
     is_new = np.ones(len(pairs), bool)
     is_new[1:] = pairs[1:] != pairs[:-1]
     return pairs[is_new]
+
+
+def _pairs(rows: Hashes, hashes: Hashes) -> NDArray[np.uint64]:
+    pairs = rows.astype(np.uint64)
+    pairs <<= np.uint64(32)
+    pairs |= hashes
+    pairs.sort()
+    return pairs

@@ -108,7 +108,7 @@ class Text:
         indent = (self.starts[first] - self.starts[before + 1]).astype(np.uint32)
         rows = things.rows[after]
         yield Stream(np.minimum(length // 4, 40), rows).then(1)
-        yield from Stream(indent, rows).then(2).ngrams(1, 1)
+        yield Stream(indent, rows).then(2)
         step = np.diff(indent, prepend=indent[:1])
         yield Stream(step, rows).then(things.hashes[before - 1] * (rows == things.rows[before - 1]))
         outline = things[first].then(things.hashes[after - 1])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from gitblame_attrib.features.blocks import Block
 from gitblame_attrib.features.hashing import Stream
 from gitblame_attrib.features.lexer import Text, hash_words
 from gitblame_attrib.features.vocabulary import FUNCTION_WORDS
@@ -12,17 +13,17 @@ _PREFIX = re.compile(rb"(?:\[[^\]\n]{1,30}\]:? *|[^\s:]{1,40}(?: [^\s:]{1,20})?:
 _SHAPE = ((re.compile(rb"[a-z]+"), b"a"), (re.compile(rb"[A-Z]+"), b"A"))
 
 
-def prose_blocks(documents: Sequence[bytes]) -> Iterator[tuple[int, Iterable[Stream]]]:
+def prose_blocks(documents: Sequence[bytes]) -> Iterator[tuple[Block, Iterable[Stream]]]:
     text = Text(documents)
     skeleton = text.skeleton(_FUNCTION_WORDS)
-    yield 16, text.tokens[~text.is_space].ngrams(1, 2)
-    yield 17, text.characters.ngrams(1, 4)
-    yield 18, text.shapes.ngrams(1, 5)
-    yield 19, skeleton[text.first_bytes != ord(" ")].ngrams(1, 3)
-    yield 20, [Stream.of_facts([_subject(document) for document in documents])]
-    yield 21, [Stream.of_facts([_body(document) for document in documents])]
-    yield 22, text.lines(skeleton)
-    yield 23, text.folded[text.is_word].ngrams(1, 1)
+    yield Block.PROSE_TOKENS, text.tokens[~text.is_space].ngrams(1, 2)
+    yield Block.PROSE_CHARACTERS, text.characters.ngrams(1, 4)
+    yield Block.PROSE_SHAPES, text.shapes.ngrams(1, 5)
+    yield Block.PROSE_FORM, skeleton[text.first_bytes != ord(" ")].ngrams(1, 3)
+    yield Block.SUBJECT, [Stream.of_facts([_subject(document) for document in documents])]
+    yield Block.BODY, [Stream.of_facts([_body(document) for document in documents])]
+    yield Block.PROSE_LAYOUT, text.lines(skeleton)
+    yield Block.PROSE_WORDS, [text.folded[text.is_word]]
 
 
 def _subject(message: bytes) -> Iterator[str]:

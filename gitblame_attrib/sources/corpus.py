@@ -18,7 +18,7 @@ from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.repository import open_repository
 
-COMMITS_PER_AUTHOR = 100
+COMMITS_PER_AUTHOR = 60
 LINES_PER_COMMIT = 250
 
 Source = str | Path

@@ -1,0 +1,40 @@
+"""The families of features, and how much each counts."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from gitblame_attrib.vectors import BLOCKS
+
+
+class Block(IntEnum):
+    TOKENS = 0
+    CHARACTERS = 1
+    SHAPES = 2
+    NAMING = 4
+    LAYOUT = 5
+    SYNTAX = 6
+    COMMENT_WORDS = 7
+    COMMENT_FORM = 8
+    NEW_TOKENS = 9
+    """Those that the lines around a hunk do not have, so that its author did not just copy them."""
+    NEW_FORM = 10
+
+    PROSE_TOKENS = 16
+    PROSE_CHARACTERS = 17
+    PROSE_SHAPES = 18
+    PROSE_FORM = 19
+    SUBJECT = 20
+    BODY = 21
+    PROSE_LAYOUT = 22
+    PROSE_WORDS = 23
+
+
+_UNUSUAL: dict[int, float] = {
+    Block.NAMING: 2,
+    Block.SYNTAX: 0.5,
+    Block.BODY: 0.5,
+    Block.PROSE_LAYOUT: 0.5,
+}
+WEIGHTS = np.array([_UNUSUAL.get(block, 1.0) for block in range(BLOCKS)], np.float32)
+"""Each block's share in the similarity of two documents."""

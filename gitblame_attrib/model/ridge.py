@@ -1,0 +1,122 @@
+"""The experts of one channel: ridge regression, and the cosine to each author's mean.
+
+Ridge has a closed form for what it would predict with any set of samples held out. One matrix
+inversion thus stands for the hundreds of fits that rehearsal would otherwise need.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gitblame_attrib.model.archive import Archive, require
+from gitblame_attrib.model.space import Floats, Indices, Space, mirror
+from gitblame_attrib.vectors import Vectors
+
+EXPERTS = 2
+PENALTY = 0.5
+_SHARED = np.float32(0.05)
+"""A similarity that all documents have, which serves as the intercept."""
+_BALANCE = 0.4
+"""An author's target is their number of samples to the minus this, or the prolific would win."""
+_QUERIES_AT_ONCE = 1000
+
+
+@dataclass(frozen=True)
+class Experts:
+    space: Space
+    labels: Indices
+    """The author of each known document, in rising order. Every author has one."""
+    dual: Floats
+    """Ridge's weight for each known document and author."""
+    lengths: Floats
+    """The length of the sum of each author's documents."""
+
+    def score(self, vectors: Vectors) -> Floats:
+        """Scores by document, expert and author."""
+        scores = np.zeros((len(vectors), EXPERTS, len(self.lengths)), np.float32)
+        for start in range(0, len(vectors), _QUERIES_AT_ONCE):
+            part = np.arange(start, min(start + _QUERIES_AT_ONCE, len(vectors)))
+            cosines = self.space.cosines(vectors.take(part))
+            scores[part, 0] = (cosines + _SHARED * self.space.filled) @ self.dual
+            scores[part, 1] = _sum_by_author(cosines, self.labels) / self.lengths
+        scores[vectors.sizes == 0] = 0
+        return scores
+
+    def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
+        own = {"labels": self.labels.astype(np.int64), "dual": self.dual, "lengths": self.lengths}
+        return self.space.arrays(prefix) | {f"{prefix}/{name}": own[name] for name in own}
+
+    @classmethod
+    def load(cls, archive: Archive, prefix: str, authors: int) -> "Experts":
+        space = Space.load(archive, prefix)
+        labels = archive.array(f"{prefix}/labels", np.int64, len(space))
+        require(labels[0] == 0 and labels[-1] == authors - 1)
+        require(np.isin(np.diff(labels), (0, 1)).all())
+        dual = archive.array(f"{prefix}/dual", np.float32, len(space), authors)
+        lengths = archive.array(f"{prefix}/lengths", np.float32, authors)
+        require((lengths > 0).all())
+        return cls(space, labels, dual, lengths)
+
+
+class Training:
+    """Fits the experts, and keeps what it takes to hold out some of one author's samples."""
+
+    def __init__(self, vectors: Vectors, labels: Indices, weights: Floats) -> None:
+        space = Space.of(vectors, weights)
+        self.filled = space.filled
+        self.sizes = vectors.sizes.astype(np.float32)
+        self._labels = labels
+        self._starts = np.searchsorted(labels, np.arange(labels[-1] + 2))
+        own = [slice(*self._starts[author : author + 2]) for author in range(labels[-1] + 1)]
+        kernel = space.kernel()
+        self._kernels = [kernel[rows, rows].copy() for rows in own]
+        lengths = np.array([_length(block) for block in self._kernels], np.float32)
+        self._cosines = _sum_by_author(kernel, labels) / lengths
+        inverse = _invert(kernel, self.filled)
+        self._inverses = [inverse[rows, rows].copy() for rows in own]
+        dual = np.stack([_targets(self.filled[rows]) @ inverse[rows] for rows in own], axis=1)
+        self.experts = Experts(space, labels, dual, lengths)
+
+    def held_out(self, hidden: Indices) -> Floats:
+        """The scores of some of one author's samples, by experts fitted without them."""
+        author = self._labels[hidden[0]]
+        start, stop = self._starts[author : author + 2]
+        inside = hidden - start
+        kept = self.filled[start:stop].copy()
+        kept[inside] = False
+        inverse, kernel = self._inverses[author][inside], self._kernels[author]
+        dual = self.experts.dual[hidden]
+        dual[:, author] = inverse @ _targets(kept)
+        cosines = self._cosines[hidden]
+        cosines[:, author] = kernel[inside] @ kept / _length(kernel[kept][:, kept])
+        scores = np.stack([-np.linalg.inv(inverse[:, inside]) @ dual, cosines], axis=1)
+        scores[~self.filled[hidden]] = 0
+        return scores
+
+
+def _targets(counted: NDArray[np.bool_]) -> Floats:
+    return np.asarray(counted / max(int(counted.sum()), 1) ** _BALANCE, np.float32)
+
+
+def _length(kernel: Floats) -> float:
+    return max(float(kernel.sum()), 1.0) ** 0.5  # type: ignore[no-any-return]
+
+
+def _sum_by_author(cosines: Floats, labels: Indices) -> Floats:
+    return np.add.reduceat(cosines, np.flatnonzero(np.diff(labels, prepend=-1)), axis=1)
+
+
+def _invert(kernel: Floats, filled: NDArray[np.bool_]) -> Floats:
+    """The inverse of the penalized kernel, in the kernel's own memory."""
+    from scipy.linalg.lapack import spotrf, spotri
+
+    np.add(kernel, _SHARED * filled, out=kernel, where=filled[:, None])
+    kernel[np.diag_indices_from(kernel)] += PENALTY
+    factor, failed = spotrf(kernel.T, overwrite_a=True, clean=False)
+    if failed:
+        raise ArithmeticError("the kernel is not positive definite")
+    inverse: Floats = spotri(factor, overwrite_c=True)[0].T
+    mirror(inverse)
+    return inverse

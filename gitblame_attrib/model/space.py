@@ -1,0 +1,184 @@
+"""Binary TF-IDF with each block normalized on its own, and the cosines of such vectors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gitblame_attrib.model.archive import Archive, require
+from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.intp]
+
+_DENSE_SHARE = 1 / 40
+"""A feature in more of the documents than this is multiplied faster as a dense column."""
+_AT_ONCE = 1024
+
+
+@dataclass(frozen=True)
+class Space:
+    """Known documents, indexed by feature: `rows[starts[i]:starts[i + 1]]` have `keys[i]`."""
+
+    keys: NDArray[np.uint32]
+    starts: NDArray[np.int64]
+    rows: NDArray[np.int32]
+    scales: Floats
+    """For each document and block, what brings the block to its weight and the whole to 1."""
+    weights: Floats
+
+    @classmethod
+    def of(cls, vectors: Vectors, weights: Floats) -> "Space":
+        keys, starts, rows = _invert(vectors)
+        rarity = _rarity(np.diff(starts), len(vectors))
+        return cls(
+            keys, starts, rows, _scales(keys, starts, rows, rarity, weights, len(vectors)), weights
+        )
+
+    def __len__(self) -> int:
+        return len(self.scales)
+
+    @cached_property
+    def filled(self) -> NDArray[np.bool_]:
+        """Which documents have any feature."""
+        return np.asarray(self.scales.any(axis=1))
+
+    def known(self, columns: Indices) -> Any:
+        """The known documents' values of these features, one sparse row for each feature."""
+        rarity = _rarity(self._frequency(columns), len(self))
+        return _matrix(self.keys, self.starts, self.rows, self.scales, columns, rarity)
+
+    def weigh(self, vectors: Vectors) -> tuple[Indices, Any]:
+        """The known features that new documents have, and their values in the form of `known`."""
+        keys, starts, rows = _invert(vectors)
+        columns = np.searchsorted(self.keys, keys)
+        shared = np.flatnonzero(columns < len(self.keys))
+        shared = shared[self.keys[columns[shared]] == keys[shared]]
+        frequency = np.zeros(len(keys), np.int64)
+        frequency[shared] = self._frequency(columns[shared])
+        rarity = _rarity(frequency + 1, len(self))  # as if it were among the known documents
+        scales = _scales(keys, starts, rows, rarity, self.weights, len(vectors))
+        return columns[shared], _matrix(keys, starts, rows, scales, shared, rarity[shared])
+
+    def cosines(self, vectors: Vectors) -> Floats:
+        """Each new document's cosine to each known one."""
+        columns, new = self.weigh(vectors)
+        result = np.zeros((len(vectors), len(self)), np.float32)
+        frequent = np.diff(new.indptr) * self._frequency(columns) > result.size * _DENSE_SHARE**2
+        frequent &= len(vectors) * _DENSE_SHARE > 1
+        for part in _parts(np.flatnonzero(frequent)):
+            result += new[part].toarray().T @ self.known(columns[part]).toarray()
+        _add_sparse_product(result, new[~frequent], self.known(columns[~frequent]))
+        return result
+
+    def kernel(self) -> Floats:
+        """The cosines among the known documents."""
+        from scipy.linalg.blas import ssyrk
+
+        result = np.zeros((len(self), len(self)), np.float32)
+        frequency = np.diff(self.starts)
+        frequent = frequency > max(len(self) * _DENSE_SHARE, 1)
+        for part in _parts(np.flatnonzero(frequent)):
+            ssyrk(1.0, self.known(part).toarray().T, beta=1.0, c=result.T, overwrite_c=True)
+        mirror(result)
+        rare = self.known(np.flatnonzero(~frequent & (frequency > 1)))
+        _add_sparse_product(result, rare, rare)
+        np.fill_diagonal(result, self.filled)
+        return result
+
+    def _frequency(self, columns: Indices) -> NDArray[np.int64]:
+        return self.starts[columns + 1] - self.starts[columns]
+
+    def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
+        names = ("keys", "starts", "rows", "scales", "weights")
+        return {f"{prefix}/{name}": getattr(self, name) for name in names}
+
+    @classmethod
+    def load(cls, archive: Archive, prefix: str) -> "Space":
+        keys = archive.array(f"{prefix}/keys", np.uint32, None)
+        starts = archive.array(f"{prefix}/starts", np.int64, len(keys) + 1)
+        rows = archive.array(f"{prefix}/rows", np.int32, int(starts[-1]))
+        scales = archive.array(f"{prefix}/scales", np.float32, None, BLOCKS)
+        weights = archive.array(f"{prefix}/weights", np.float32, BLOCKS)
+        require(starts[0] == 0 and (starts[1:] > starts[:-1]).all() and (weights > 0).all())
+        require((keys[1:] > keys[:-1]).all())
+        require(rows.min(initial=0) >= 0 and rows.max(initial=-1) < len(scales))
+        return cls(keys, starts, rows, scales, weights)
+
+
+def mirror(matrix: Floats) -> None:
+    """Copy the lower triangle onto the upper one, in place."""
+    for start in range(0, len(matrix), 256):
+        band, below = slice(start, start + 256), slice(start + 256, None)
+        matrix[band, below] = matrix[below, band].T
+        matrix[band, band] = np.tril(matrix[band, band]) + np.tril(matrix[band, band], -1).T
+
+
+def _invert(vectors: Vectors) -> tuple[NDArray[np.uint32], NDArray[np.int64], NDArray[np.int32]]:
+    pairs = vectors.keys.astype(np.uint64)
+    pairs <<= np.uint64(32)
+    pairs |= vectors.rows.view(np.uint32)
+    pairs.sort()
+    rows = pairs.astype(np.int32)
+    pairs >>= np.uint64(32)
+    is_first = np.ones(len(pairs), bool)
+    is_first[1:] = pairs[1:] != pairs[:-1]
+    starts = np.flatnonzero(is_first)
+    return pairs[starts].astype(np.uint32), np.append(starts, len(pairs)).astype(np.int64), rows
+
+
+def _rarity(frequency: NDArray[np.int64], documents: int) -> Floats:
+    return np.asarray(np.log((documents + 2) / (frequency + 1)) + 1, np.float32)
+
+
+def _scales(
+    keys: NDArray[np.uint32],
+    starts: NDArray[np.int64],
+    rows: NDArray[np.int32],
+    rarity: Floats,
+    weights: Floats,
+    documents: int,
+) -> Floats:
+    squares = np.zeros((documents, BLOCKS))
+    edges = np.searchsorted(block_of(keys), np.arange(BLOCKS + 1))
+    for block in np.flatnonzero(np.diff(edges)):
+        first, last = edges[block : block + 2]
+        values = np.repeat(rarity[first:last] ** 2, np.diff(starts[first : last + 1]))
+        squares[:, block] = np.bincount(rows[starts[first] : starts[last]], values, documents)
+    shares = weights * (squares > 0)
+    shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-9)
+    return np.asarray(np.sqrt(shares / np.maximum(squares, 1e-9)), np.float32)
+
+
+def _matrix(
+    keys: NDArray[np.uint32],
+    starts: NDArray[np.int64],
+    rows: NDArray[np.int32],
+    scales: Floats,
+    columns: Indices,
+    rarity: Floats,
+) -> Any:
+    counts = starts[columns + 1] - starts[columns]
+    bounds = np.concatenate([[0], np.cumsum(counts)])
+    positions = np.repeat(starts[columns] - bounds[:-1], counts)
+    positions += np.arange(len(positions))
+    found = rows[positions]
+    cells = np.repeat(block_of(keys[columns]).astype(np.int32), counts) + found * BLOCKS
+    values = scales.ravel()[cells] * np.repeat(rarity, counts)
+    shape = (len(columns), len(scales))
+    return sparse.csr_array((values, found, bounds.astype(np.int32)), shape=shape)
+
+
+def _add_sparse_product(result: Floats, left: Any, right: Any) -> None:
+    by_document = left.T.tocsr()
+    for start in range(0, len(result), _AT_ONCE):
+        band = slice(start, start + _AT_ONCE)
+        result[band] += (by_document[band] @ right).toarray()
+
+
+def _parts(columns: Indices) -> Iterator[Indices]:
+    return (columns[start : start + _AT_ONCE] for start in range(0, len(columns), _AT_ONCE))
