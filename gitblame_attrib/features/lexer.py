@@ -109,8 +109,9 @@ class Text:
         rows = things.rows[after]
         yield Stream(np.minimum(length // 4, 40), rows).then(1)
         yield Stream(indent, rows).then(2)
-        step = np.diff(indent, prepend=indent[:1])
-        yield Stream(step, rows).then(things.hashes[before - 1] * (rows == things.rows[before - 1]))
+        follows = np.diff(rows, prepend=-1) == 0  # a first line owes nothing to the document before
+        step = np.diff(indent, prepend=indent[:1]) * follows
+        yield Stream(step, rows).then(things.hashes[before - 1] * follows)
         outline = things[first].then(things.hashes[after - 1])
         yield from outline.ngrams(1, 2)
         yield from things[first].then(3).ngrams(1, 3)
