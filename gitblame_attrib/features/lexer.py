@@ -87,7 +87,8 @@ class Text:
 
     def skeleton(self, vocabulary: Hashes) -> Stream:
         """The tokens, with only the shape of each word that is not in the vocabulary."""
-        keep = np.isin(self.folded.hashes, vocabulary)
+        places = np.searchsorted(vocabulary, self.folded.hashes)
+        keep = vocabulary.take(places, mode="wrap") == self.folded.hashes
         return Stream(np.where(keep, self.tokens.hashes, self.shapes.hashes), self.tokens.rows)
 
     @property
@@ -118,9 +119,9 @@ class Text:
 
 
 def hash_words(words: Iterable[str]) -> Hashes:
-    """The hashes that these lower-case words have as tokens."""
+    """The sorted hashes that these lower-case words have as tokens."""
     text = Text([" ".join(words).encode()])
-    return np.unique(text.tokens.hashes[text.is_word])
+    return np.sort(text.tokens.hashes[text.is_word])
 
 
 def _previous(values: NDArray[np.generic]) -> NDArray[np.bool_]:
