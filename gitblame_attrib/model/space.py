@@ -60,7 +60,7 @@ class Space:
         shared = shared[self.keys[columns[shared]] == keys[shared]]
         frequency = np.zeros(len(keys), np.int64)
         frequency[shared] = self._frequency(columns[shared])
-        rarity = _rarity(frequency + 1, len(self))  # as if it were among the known documents
+        rarity = self.rarity(frequency)
         scales = _scales(keys, starts, rows, rarity, self.weights, len(vectors))
         return columns[shared], _matrix(keys, starts, rows, scales, shared, rarity[shared])
 
@@ -89,6 +89,10 @@ class Space:
         _add_sparse_product(result, rare, rare)
         np.fill_diagonal(result, self.filled)
         return result
+
+    def rarity(self, frequency: NDArray[np.int64]) -> Floats:
+        """A new document's value for a feature that this many known documents have."""
+        return _rarity(frequency + 1, len(self))  # as if it were among them
 
     def _frequency(self, columns: Indices) -> NDArray[np.int64]:
         return self.starts[columns + 1] - self.starts[columns]
