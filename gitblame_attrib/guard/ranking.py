@@ -11,9 +11,8 @@ from gitblame_attrib.guard.scorer import Floats, Scores
 FALSE_ALARMS = 0.06
 """A change is linkable when at most this share of other authors' changes are as like me."""
 FEWEST_TO_RANK = 8
-"""Fewer authors can't show so small a share. They can still be left far behind."""
+"""With fewer authors, finding nothing means too little to be told as a result."""
 
-_FAR_BEHIND = 4.0
 _FEWEST_CHANGES = 5
 # For code, then messages: its weight, and the size in bytes from which it has all of it.
 _WEIGHT = np.array([1.0, 1.1])
@@ -77,10 +76,10 @@ def rank(change: Scores, crowd: Crowd) -> Standing | None:
     deviation = np.sqrt(np.average((theirs - mean) ** 2, weights=votes))
     score = float((mine - mean) / max(deviation, values.std() / 2, 1e-9))
     share = (ahead + 0.5) / (len(compared) + 1)
-    if len(compared) >= FEWEST_TO_RANK:
+    if len(compared) + 1 >= 1 / FALSE_ALARMS:
         linkable = share <= FALSE_ALARMS
-    else:
-        linkable = not ahead and score >= _FAR_BEHIND
+    else:  # among so few a stranger often comes first, so they must be left far behind
+        linkable = not ahead and score >= 1.5 + 8 / len(compared)
     return Standing(score, share, round(len(compared) - ahead), compared, linkable)
 
 

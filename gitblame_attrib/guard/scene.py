@@ -62,13 +62,11 @@ class Scene:
         """A judge whose crowd has neither me nor the author being checked."""
         ignored = self._ignored(author)
         here, enrolled = self.project.crowd.without(ignored), self.profile.others.without(ignored)
-        # Training pushed down the scores of those whom it saw, so only held-out ones are fair.
-        crowd = here.without(enrolled.handles)
-        also_here = here.handles
-        shared = enrolled.where(lambda person: not person.handles.isdisjoint(also_here))
-        if self.project.enrolled or len(crowd.people) < ENOUGH_AUTHORS:
+        crowd, spare = here, enrolled.without(here.handles)
+        if self.project.enrolled:  # the model was trained on their commits: use held-out scores
+            shared = enrolled.where(lambda person: person not in spare.people)
+            crowd = here.without(shared.handles)
             crowd += Crowd(tuple(replace(each, here=True) for each in shared.people), shared.scores)
-        spare = enrolled.without(also_here)
         regulars = sorted(spare.people, key=lambda person: -person.commits)
         extra = set(regulars[: max(ENOUGH_AUTHORS - len(crowd.people), 0)])
         crowd += spare.where(extra.__contains__)

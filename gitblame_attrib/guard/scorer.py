@@ -46,13 +46,17 @@ class Scores:
 
 @dataclass(frozen=True)
 class Weights:
-    """A linear model on binary TF-IDF, with each block of features normalized on its own."""
+    """A linear model on the vectors of model/space.py, which a hook has no time to import."""
 
     keys: NDArray[np.uint32]
     rarity: NDArray[np.float32]
     """Each key's IDF, then that of any other key."""
     weights: NDArray[np.float32]
     """Each key's weight, then 0 for any other key."""
+
+    @classmethod
+    def none(cls) -> "Weights":
+        return cls(np.empty(0, np.uint32), np.ones(1, np.float32), np.zeros(1, np.float32))
 
     def score(self, vectors: Vectors) -> Floats:
         column = np.searchsorted(self.keys, vectors.keys)
@@ -62,7 +66,9 @@ class Weights:
         cell, cells = vectors.rows * BLOCKS + block_of(vectors.keys), len(vectors) * BLOCKS
         norms = np.sqrt(np.bincount(cell, rarity**2, cells))
         sums = np.bincount(cell, rarity * self.weights[column], cells)
-        return np.asarray((sums / np.maximum(norms, 1e-9)).reshape(-1, BLOCKS).sum(axis=1))
+        parts = (sums / np.maximum(norms, 1e-9)).reshape(-1, BLOCKS)
+        blocks = np.count_nonzero(norms.reshape(-1, BLOCKS), axis=1)
+        return np.asarray(parts.sum(axis=1) / np.sqrt(np.maximum(blocks, 1)))
 
 
 @dataclass(frozen=True)

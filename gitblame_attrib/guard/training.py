@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg, sparse
+from scipy import linalg
 
 from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.guard.scorer import Floats, Scorer, Scores, Weights, sizes_of
+from gitblame_attrib.model.ridge import PENALTY
+from gitblame_attrib.model.space import Space
 from gitblame_attrib.snippet import CHANNELS, Sample
-from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
+from gitblame_attrib.vectors import BLOCKS, Vectors
 from gitblame_attrib.workers import Workers
 
-_PENALTY = 0.5
 _OWN_FOLDS = 5
 
 
@@ -37,30 +38,29 @@ def train(
 
 
 def _fit(vectors: Vectors, folds: NDArray[np.intp]) -> tuple[Weights, Floats]:
+    """Ridge regression in which I weigh as much as all the others together."""
     mine = folds < 0
-    keys, column, count = np.unique(vectors.keys, return_inverse=True, return_counts=True)
-    kept = count >= 2
-    if not mine.any() or not kept.any():
-        nothing = np.zeros(1, np.float32)
-        return Weights(keys[:0], nothing, nothing), np.zeros(len(folds))
-    rarity = np.where(kept, np.log((1 + len(vectors)) / (1 + count)) + 1, 0)
-    cell = vectors.rows * BLOCKS + block_of(vectors.keys)
-    values = (
-        rarity[column] / np.sqrt(np.maximum(np.bincount(cell, rarity[column] ** 2), 1e-9))[cell]
-    )
-    matrix = sparse.csr_matrix((values, column, vectors.starts))[:, kept]
-    gram = (matrix @ matrix.T).toarray()
-    unit = gram.diagonal().mean()
+    if not mine.any():
+        return Weights.none(), np.zeros(len(folds))
+    space = Space.of(vectors, np.ones(BLOCKS, np.float32))
     importance = np.where(mine, max((~mine).sum(), 1) / mine.sum(), 1)
-    penalty = _PENALTY * importance.mean() / importance
-    inverse = linalg.inv(gram / unit + (not mine.all()) + np.diag(penalty))
-    dual = inverse @ mine
-    held_out = mine - np.zeros(len(mine))
+    intercept = 0 if mine.all() else 1  # with nobody else, it would explain everything
+    kernel = space.kernel() + intercept
+    kernel[np.diag_indices_from(kernel)] += PENALTY * importance.mean() / importance
+    inverse = linalg.inv(kernel, overwrite_a=True)
+    dual = inverse @ mine.astype(np.float32)
+
+    # Ridge has a closed form for what a fit without some samples would say of them.
+    held_out = mine.astype(float)
     for fold in np.unique(folds):
         rows = np.flatnonzero(folds == fold)
-        held_out[rows] -= linalg.solve(inverse[np.ix_(rows, rows)], dual[rows])
-    weights = np.append(matrix.T @ dual / unit, 0).astype(np.float32)
-    offset = 0 if mine.all() else dual.sum()
+        dual_change = np.linalg.solve(inverse[np.ix_(rows, rows)], dual[rows])
+        own_intercept = intercept * (dual.sum() - inverse[rows].sum(axis=1) @ dual_change)
+        held_out[rows] -= dual_change + own_intercept
+
+    frequency = np.diff(space.starts)
+    shared = np.flatnonzero(frequency > 1)  # the rest are most of the keys, and tell nothing
+    weights = np.append(space.known(shared) @ dual, 0).astype(np.float32)
     return Weights(
-        keys[kept], np.append(rarity[kept], 0).astype(np.float32), weights
-    ), held_out - offset
+        space.keys[shared], space.rarity(np.append(frequency[shared], 0)), weights
+    ), held_out
