@@ -25,6 +25,8 @@ def available_cores() -> int:
 class Workers:
     jobs: int | None = None
     progress: Progress | None = None
+    cache: bool = False
+    scheduler: str | None = None
 
     @property
     def count(self) -> int:

@@ -127,7 +127,7 @@ def hash_words(words: Iterable[str]) -> Hashes:
 def _previous(values: NDArray[np.generic]) -> NDArray[np.bool_]:
     shifted = np.zeros_like(values)
     shifted[1:] = values[:-1]
-    return shifted  # type: ignore[return-value]
+    return shifted
 
 
 def _hash_runs(values: NDArray[np.uint8], starts: NDArray[np.intp]) -> Hashes:

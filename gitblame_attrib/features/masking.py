@@ -23,7 +23,8 @@ class _Rule:
 _ADDRESS = _Rule(b"@", rb"[ \t]?<?(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++>?")
 _EVERYWHERE = (
     _Rule(
-        b"author|copyright|(c) 1|(c) 2|\xc2\xa9|maintainer|written by|created by|credits|contributor",
+        b"author|copyright|(c) 1|(c) 2|\xc2\xa9|maintainer|written by|created by"
+        b"|credits|contributor",
         rb"^[^\w\n]*+(?:(?:original )?(?:authors?|maintainers?|contributors?|credits)[ \t]*:"
         rb"|__(?:author|maintainer|credits|copyright)\w*|(?<=[@\\])author\b|(?:module)?author::"
         rb"|(?:written|created) by\b|(?:portions |spdx-file)?copyright(?:text)?\b"
@@ -41,7 +42,8 @@ _EVERYWHERE = (
 )
 _HANDLE = _Rule(
     b"@",
-    rb"[ \t]?(?<![\w@])@(?!(?:param|returns?|brief|throws|see|note|type|file|deprecated)\b)\w[\w-]*",
+    rb"[ \t]?(?<![\w@])@"
+    rb"(?!(?:param|returns?|brief|throws|see|note|type|file|deprecated)\b)\w[\w-]*",
 )
 _CREDIT = _Rule(
     b"thank|ed by|patch by|patch from|credit|kudos",

@@ -36,7 +36,7 @@ class Archive:
     _zip: zipfile.ZipFile
 
     def array(self, name: str, dtype: DTypeLike, *shape: int | None) -> NDArray[Any]:
-        """A read-only array of this type and shape, where None is any length. No NaN or infinity."""
+        """A read-only, finite array of this type and shape, where None is any length."""
         content = self._zip.read(f"{name}.npy")
         header = BytesIO(content)
         require(np.lib.format.read_magic(header) == (1, 0))
@@ -75,7 +75,8 @@ def read_archive(path: Path, kind: FileKind) -> Iterator[Archive]:
         stream = path.open("rb")
     except OSError as error:
         raise InputError(
-            f"Cannot read the {kind.name} {path} ({error.strerror}); check the path, or {kind.remedy}."
+            f"Cannot read the {kind.name} {path} ({error.strerror});"
+            f" check the path, or {kind.remedy}."
         ) from None
     try:
         with stream, zipfile.ZipFile(stream) as archive:

@@ -114,7 +114,7 @@ class Judge:
 
 
 def _grow(ballots: Sequence[Ballot], truth: Indices, used: NDArray[np.bool_], seed: int) -> Forest:
-    numbers = np.flatnonzero(used)
+    numbers: list[int] = np.flatnonzero(used).tolist()
     matches = [
         np.tile(np.arange(len(ballots[n].candidates)) == truth[n], len(ballots[n].pairs))
         for n in numbers

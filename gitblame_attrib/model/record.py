@@ -1,6 +1,7 @@
 """How a judge did in rehearsal: the source of every curve and error rate that users see."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,11 +23,11 @@ class Record:
     sizes: NDArray[np.int64]
     weights: Reals
 
-    @property
+    @cached_property
     def stranger(self) -> NDArray[np.bool_]:
         return np.asarray(self.truth == NOBODY)
 
-    @property
+    @cached_property
     def right(self) -> NDArray[np.bool_]:
         """Whether the best candidate is the author."""
         return np.asarray(self.log_odds[:, :OTHER].argmax(axis=1) == self.truth)
@@ -36,10 +37,18 @@ class Record:
         weights = self.weights * np.where(self.stranger, 1 - prior, prior)
         return with_prior(self.log_odds, prior)[:, :OTHER].max(axis=1), weights
 
+    def recognized(self, person: int) -> float | None:
+        """The share of a person's rehearsal accounts for which they were the best candidate."""
+        own = (self.person == person) & ~self.stranger
+        return round(float(self.right[own].mean()), 4) if own.any() else None
+
     def strangers_as_high(self, log_odds: Reals) -> float:
         """The share of strangers whose best candidate was as likely as this account's."""
-        strangers = softmax(self.log_odds[self.stranger])[:, :OTHER].max(axis=1)
-        return float((strangers >= softmax(log_odds)[:OTHER].max()).mean())
+        return float((self._strangers_best >= softmax(log_odds)[:OTHER].max()).mean())
+
+    @cached_property
+    def _strangers_best(self) -> Reals:
+        return np.asarray(softmax(self.log_odds[self.stranger])[:, :OTHER].max(axis=1))
 
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         arrays = {f"{prefix}/{field.name}": getattr(self, field.name) for field in fields(self)}

@@ -12,6 +12,8 @@ from gitblame_attrib.model.space import Indices
 
 GAP_SECONDS = 14 * 86_400
 """Known work ends this long before an account starts, or a patch series would pass for style."""
+ANYWHERE = -1
+"""The source of a text that is taken to be at home in all of them."""
 _MIN_KEPT = 3
 _WINDOWS = (8, 8, 16, 8, 4)
 _PARTS = (1, 2, 1, 4, 1, 3)
@@ -26,6 +28,7 @@ class Known:
     sources: Indices
     times: NDArray[np.float64]
     """NaN for a sample that has no date."""
+    source_count: int
 
     @property
     def authors(self) -> int:
@@ -36,7 +39,7 @@ class Known:
 
     def counts(self) -> Indices:
         """The number of samples, by source and author."""
-        counts = np.zeros((self.sources.max() + 1, self.authors), np.intp)
+        counts = np.zeros((self.source_count, self.authors), np.intp)
         np.add.at(counts, (self.sources, self.labels), 1)
         return counts
 
@@ -65,7 +68,7 @@ def candidate_evidence(counts: Indices, source: int | None, *, away: bool) -> In
 
     At home are the authors known from the account's own source, and away are the others.
     """
-    at_home = counts[source] > 0 if source is not None else np.zeros(counts.shape[1], bool)
+    at_home = source == ANYWHERE if source in (None, ANYWHERE) else counts[source] > 0
     return np.where(at_home != away, counts.sum(axis=0), 0)
 
 

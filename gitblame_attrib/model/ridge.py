@@ -45,7 +45,11 @@ class Experts:
         return scores
 
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
-        own = {"labels": self.labels.astype(np.int64), "dual": self.dual, "lengths": self.lengths}
+        own: dict[str, NDArray[Any]] = {
+            "labels": self.labels.astype(np.int64),
+            "dual": self.dual,
+            "lengths": self.lengths,
+        }
         return self.space.arrays(prefix) | {f"{prefix}/{name}": own[name] for name in own}
 
     @classmethod

@@ -39,14 +39,16 @@ def is_revert(message: bytes) -> bool:
     return bool(_REVERT.match(message))
 
 
-def read_commits(repository: Repository, only: Sequence[str] | None = None) -> list[Commit]:
-    """The revision's history, parents before children; or `only` the commits with these ids."""
+def read_commits(
+    repository: Repository, only: Sequence[str] | None = None, tips: Sequence[str] = ()
+) -> list[Commit]:
+    """The history of the revision and the `tips`, parents first; or `only` these commits."""
     if only is not None and not only:
         return []
     walk = ("--topo-order", "--reverse") if only is None else ("--no-walk=unsorted",)
     log = repository.git.run(
         *("log", "-z", "--stdin", *walk, "--format=" + "%x00".join(_FIELDS)),
-        stdin=as_lines(only or [repository.revision]),
+        stdin=as_lines(only or [repository.revision, *tips]),
         env=_mailmap_config(repository),
     )
     fields = iter(log.split(b"\0")[:-1])

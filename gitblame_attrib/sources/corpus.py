@@ -16,12 +16,13 @@ from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.identities import Identity, identify
 from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.repository import open_repository
+from gitblame_attrib.sources.repository import Repository, open_repository
+from gitblame_attrib.sources.traversal import MinedCommit, open_traversal
 
 COMMITS_PER_AUTHOR = 60
 LINES_PER_COMMIT = 250
 
-Source = str | Path
+Source = str | Path | Iterable[MinedCommit]
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Corpus:
     identities: dict[str, Identity]
     samples: list[Sample]
     """By author, then source, then oldest first."""
+    members: list[set[str]] = field(default_factory=list)
+    """Who has work in each source, be it evidence or not."""
     left_out: LeftOut = field(default_factory=LeftOut)
     notes: list[str] = field(default_factory=list)
 
@@ -62,11 +65,14 @@ def read_corpus(
 @contextmanager
 def open_sources(sources: Sequence[Source], options: Options) -> Iterator[list[Evidence]]:
     with ExitStack() as stack:
-        opened = [
-            stack.enter_context(open_repository(source, None if number else options.rev))
-            for number, source in enumerate(sources)
-        ]
-        yield [Evidence(repository, options.paths, options.workers) for repository in opened]
+        opened: list[tuple[Repository, Sequence[str]]] = []
+        for source in sources:
+            if isinstance(source, str | Path):
+                rev = None if opened else options.rev
+                opened.append((stack.enter_context(open_repository(source, rev)), ()))
+            else:
+                opened += open_traversal(source, stack)
+        yield [Evidence(each, options.paths, options.workers, only) for each, only in opened]
 
 
 def gather(
@@ -82,15 +88,18 @@ def gather(
     seen: set[str] = set()
     for number, reader in enumerate(readers):
         commits = [commit for commit in reader.own_commits() if commit.id not in seen]
-        seen.update(reader.commits)
+        seen.update(commit.id for commit in reader.chosen)
         if options.history:
             commits = _newest(commits, people, cap, reader.left_out)
             code = reader.hunks([commit.id for commit in commits])
         else:
             code = {id_: [snippet for snippet, _ in own] for id_, own in reader.blamed().items()}
             commits = _newest([c for c in commits if c.id in code], people, cap, reader.left_out)
-        if commits and not any(code.values()):
+        if not any(code.values()) and (commits or len(readers) == 1):
             raise no_source(reader)
+        corpus.members.append(
+            {people[c.signature].key for c in reader.chosen if c.signature in people}
+        )
         for commit in sorted(commits, key=lambda c: (reader.generation[c.id], c.message)):
             kept, copies = originals.split(code[commit.id] + reader.message(commit.id))
             reader.left_out.lines[left_out.DUPLICATED] += sum(each.line_count for each in copies)
@@ -105,9 +114,9 @@ def gather(
 def count_signatures(readers: Iterable[Evidence]) -> Counter[Signature]:
     """How many commits each person's signature has."""
     signatures = {
-        id_: commit.signature
+        commit.id: commit.signature
         for reader in readers
-        for id_, commit in reader.commits.items()
+        for commit in reader.chosen
         if commit.signature in reader.people
     }
     return Counter(signatures.values())
@@ -136,7 +145,10 @@ def cap_lines(snippets: Sequence[Snippet], cap: int = LINES_PER_COMMIT) -> tuple
 
 def no_source(reader: Evidence) -> InputError:
     name = reader.repository.name
-    reasons = set(reader.left_out.files.values()) | set(+reader.left_out.lines)
+    reasons = set(reader.left_out.files.values()) | set(
+        +reader.left_out.lines + reader.left_out.commits
+    )
+    reasons.discard(left_out.OVER_CAP)
     if left_out.MISSING in reasons:
         return InputError(f"{name} lacks the content of its files; clone it without --filter.")
     if left_out.SHALLOW in reasons:

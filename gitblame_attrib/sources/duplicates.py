@@ -17,6 +17,18 @@ def fingerprint(text: bytes) -> int | None:
     return int.from_bytes(blake2b(squeezed, digest_size=8).digest())
 
 
+def passages(text: bytes) -> set[int]:
+    """A fingerprint of the passage that starts at each line, to know a part of a text again."""
+    lines = list(filter(None, map(squeeze, text.split(b"\n"))))
+    found = set()
+    for start in range(len(lines)):
+        passage, end = lines[start], start + 1
+        while len(passage) < MIN_DUPLICATE_BYTES and end < len(lines):
+            passage, end = passage + lines[end], end + 1
+        found.add(fingerprint(passage))
+    return {mark for mark in found if mark is not None}
+
+
 class Originals:
     """Keeps the first of each text, so it must be shown snippets oldest first."""
 

@@ -20,13 +20,17 @@ from gitblame_attrib.workers import Workers
 class Evidence:
     """Reads one repository, and counts in `left_out` what it passes over."""
 
-    def __init__(self, repository: Repository, paths: PathFilter, workers: Workers) -> None:
+    def __init__(
+        self, repository: Repository, paths: PathFilter, workers: Workers, only: Sequence[str] = ()
+    ) -> None:
+        """Where `only` names commits, no others are evidence."""
         self.repository = repository
         self.paths = paths
         self.workers = workers
         self.left_out = LeftOut()
-        history = read_commits(repository)
+        history = read_commits(repository, tips=only)
         self.commits = {commit.id: commit for commit in history}
+        self.chosen = [self.commits[id_] for id_ in dict.fromkeys(only)] or history
         self.generation = generations(history)
         self.ignored = ignored_commits(repository, self.commits)
         signatures = {commit.signature for commit in history}
@@ -47,7 +51,7 @@ class Evidence:
     def own_commits(self) -> list[Commit]:
         """The commits that are evidence. Merges are not, as git or a forge writes them."""
         own = []
-        for commit in self.commits.values():
+        for commit in self.chosen:
             if len(commit.parents) > 1:
                 continue
             if reason := self.why_not_own(commit):
@@ -92,7 +96,7 @@ class Evidence:
         owners = {origin.commit for file in files for origin in file.origins}
         reasons = {id_: self.why_not_own(self.commits[id_]) for id_ in owners}
         dropped = self._dropped_lines([id_ for id_ in sorted(owners) if not reasons[id_]])
-        owned = defaultdict(list)
+        owned: dict[str, list[tuple[Snippet, list[Origin]]]] = defaultdict(list)
         for file in files:
             for commit, run in file.runs():
                 if reason := reasons[commit]:

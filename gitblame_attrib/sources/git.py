@@ -79,14 +79,11 @@ class Git:
         if inherited := sorted(self.unset.intersection(os.environ).difference(env)):
             # GitPython can add to the environment, but not take from it.
             command = ["env", *(part for name in inherited for part in ("-u", name)), *command]
-        process = git.Git().execute(  # type: ignore[call-overload]
-            command, as_process=True, istream=subprocess.PIPE, env=env
-        )
-        output: bytes
+        process = git.Git().execute(command, as_process=True, istream=subprocess.PIPE, env=env)
         output, errors = process.communicate(stdin)
         if process.returncode:
             raise GitError(next(arg for arg in args if not arg.startswith("-")), errors)
-        return output
+        return bytes(output)
 
     def line(self, *args: str) -> str:
         """Git's answer where it is one id, path or value."""

@@ -20,6 +20,8 @@ class Options:
     """All the lines that a commit wrote, or else only those that blame still gives it."""
     jobs: int | None = None
     cache: bool = True
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then extract the features."""
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
@@ -39,4 +41,4 @@ class Options:
 
     @property
     def workers(self) -> Workers:
-        return Workers(self.jobs, self.progress)
+        return Workers(self.jobs, self.progress, self.cache, self.scheduler)

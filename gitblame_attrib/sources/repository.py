@@ -102,13 +102,20 @@ def resolve_commit(git: Git, revision: str) -> str | None:
 
 
 @contextmanager
-def open_repository(source: str | Path, rev: str | None = None) -> Iterator[Repository]:
-    """Open the repository at a path, or a temporary clone of the one at a URL."""
+def open_repository(
+    source: str | Path, rev: str | None = None, *, copy: bool = False
+) -> Iterator[Repository]:
+    """Open the repository at a path, or a temporary clone: of a URL, or where `copy` is set."""
     source = str(source)
     name = re.sub(r"(?<=://)[^/]*@", "", source)
     with tempfile.TemporaryDirectory(prefix="blame-attrib-") as folder:
         scratch = Path(folder).resolve()
-        origin = _clone(source, name, scratch) if is_url(source) else Git(Path(source).absolute())
+        if is_url(source):
+            origin = _clone(source, name, scratch)
+        elif copy:
+            origin = _clone(os.path.abspath(source), name, scratch, "--mirror", "--no-hardlinks")
+        else:
+            origin = Git(Path(source).absolute())
         git_dir, object_format, work_tree = _locate(origin, name)
         revision = resolve_commit(origin, rev or "HEAD")
         if revision is None and rev:
@@ -120,9 +127,9 @@ def open_repository(source: str | Path, rev: str | None = None) -> Iterator[Repo
         yield Repository(name, Git.isolated(view), origin, revision, work_tree, shallow)
 
 
-def _clone(url: str, name: str, scratch: Path) -> Git:
+def _clone(url: str, name: str, scratch: Path, *options: str) -> Git:
     try:
-        Git(scratch).run("clone", "--quiet", "--bare", "--template=", "--", url, "clone")
+        Git(scratch).run("clone", "--quiet", "--bare", "--template=", *options, "--", url, "clone")
     except GitError as error:
         reason = error.reason.replace(url, name)
         raise InputError(f"Cannot clone {name} ({reason}); check the URL and access.") from None
@@ -140,7 +147,7 @@ def _locate(origin: Git, name: str) -> tuple[Path, str, Path | None]:
         if not error.reason.startswith("not a git repository"):
             raise InputError(f"git cannot open {name}: {error.reason}") from None
         raise InputError(
-            f"{origin.folder} is not a git repository; run this in a clone, or give its path or URL."
+            f"{origin.folder} is not a git repository; run this in a clone, or name one."
         ) from None
     object_format, has_work_tree, git_dir = answer.split("\n", 2)
     top = Path(origin.line("rev-parse", "--show-toplevel")) if has_work_tree == "true" else None

@@ -1,0 +1,101 @@
+"""The ways to split a corpus into training and test samples."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from gitblame_attrib.model.rehearsal import GAP_SECONDS
+from gitblame_attrib.snippet import Sample
+
+MIN_TRAINING = 5
+"""An author is tested only with this many commits left to learn from."""
+_TEST_SHARE = 0.25
+
+
+class Fold(NamedTuple):
+    training: list[Sample]
+    test: list[Sample]
+
+
+def by_time(samples: Sequence[Sample]) -> Iterator[Fold]:
+    """Each author's newest commits, learned from those that end two weeks before."""
+
+    def split(own: list[Sample]) -> Fold:
+        own = sorted(own, key=lambda sample: sample.time or 0)
+        test = own[-_test_size(own) :]
+        cutoff = (test[0].time or 0) - GAP_SECONDS
+        return Fold([sample for sample in own if (sample.time or 0) < cutoff], test)
+
+    yield _each_author(samples, split)
+
+
+def by_commit(samples: Sequence[Sample]) -> Iterator[Fold]:
+    """Commits drawn at random, so that neighbours in a patch series land on both sides."""
+    generator = random.Random(0)
+
+    def split(own: list[Sample]) -> Fold:
+        drawn = set(generator.sample(range(len(own)), _test_size(own)))
+        test = [sample for number, sample in enumerate(own) if number in drawn]
+        return Fold([sample for number, sample in enumerate(own) if number not in drawn], test)
+
+    yield _each_author(samples, split)
+
+
+def at_random(samples: Sequence[Sample]) -> Iterator[Fold]:
+    """Single snippets drawn at random, as in papers, so that one commit lands on both sides."""
+    generator = random.Random(0)
+
+    def split(own: list[Sample]) -> Fold:
+        fold = Fold([], [])
+        for sample in own:
+            kept = []
+            for snippet in sample.snippets:
+                if generator.random() < _TEST_SHARE:
+                    fold.test.append(replace(sample, snippets=(snippet,)))
+                else:
+                    kept.append(snippet)
+            if kept:
+                fold.training.append(replace(sample, snippets=tuple(kept)))
+        return fold
+
+    yield _each_author(samples, split)
+
+
+def by_repository(samples: Sequence[Sample]) -> Iterator[Fold]:
+    """Each repository in turn, learned from the others, for the people who are in both."""
+    for source in sorted({sample.source for sample in samples}):
+        training = [sample for sample in samples if sample.source != source]
+        known = {author for author, own in by_author(training).items() if len(own) >= MIN_TRAINING}
+        yield Fold(training, [s for s in samples if s.source == source and s.author in known])
+
+
+SPLITS: dict[str, Callable[[Sequence[Sample]], Iterator[Fold]]] = {
+    "time": by_time,
+    "commit": by_commit,
+    "random": at_random,
+    "repo": by_repository,
+}
+
+
+def by_author(samples: Sequence[Sample]) -> dict[str, list[Sample]]:
+    groups = defaultdict(list)
+    for sample in samples:
+        groups[sample.author].append(sample)
+    return dict(groups)
+
+
+def _each_author(samples: Sequence[Sample], split: Callable[[list[Sample]], Fold]) -> Fold:
+    """Authors with too little to be tested stay as candidates."""
+    fold = Fold([], [])
+    for own in by_author(samples).values():
+        training, test = split(own)
+        tested = len(training) >= MIN_TRAINING
+        fold.training.extend(training if tested else own)
+        fold.test.extend(test if tested else ())
+    return fold
+
+
+def _test_size(own: Sequence[Sample]) -> int:
+    return max(1, round(len(own) * _TEST_SHARE))

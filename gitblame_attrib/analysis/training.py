@@ -1,0 +1,120 @@
+"""Trains a model on a corpus's samples."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from gitblame_attrib.analysis.trained import Model, code_passages
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.blocks import WEIGHTS
+from gitblame_attrib.features.extract import extract
+from gitblame_attrib.features.languages import OTHER
+from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.model.ballot import Scores
+from gitblame_attrib.model.judge import MIN_PEOPLE
+from gitblame_attrib.model.panel import Panel
+from gitblame_attrib.model.rehearsal import Known, held_out
+from gitblame_attrib.model.ridge import Training
+from gitblame_attrib.snippet import CODE, Sample
+from gitblame_attrib.sources.corpus import Corpus, Source, read_corpus
+from gitblame_attrib.sources.options import Options
+
+MIN_SAMPLES = 3
+"""What an author needs to be a candidate, unless the corpus is small."""
+TOO_FEW_PEOPLE = (
+    f"Probabilities need {MIN_PEOPLE} authors with enough work to rehearse on (about 8 commits"
+    " each, over a month or more), so candidates are only ranked and no match is named."
+)
+_SMALL_CORPUS = 500
+_SAMPLE_BUDGET = 6_000
+_LOWEST_CAP = 20
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A model, and what is known of its training while that is still in memory."""
+
+    model: Model
+    samples: list[Sample]
+    known: Known
+    trainings: list[Training]
+
+    def own_account(self, author: int, source: int) -> tuple[list[Sample], Scores]:
+        """An author's samples from a source, and their scores with all their work held out."""
+        own = self.known.of(author)
+        here = np.flatnonzero(self.known.sources[own] == source)
+        return [self.samples[row] for row in own[here]], held_out(self.trainings, own)[here]
+
+
+def train(*sources: Source, options: Options | None = None) -> Model:
+    """Learn the authors of repositories, for any later question."""
+    options = options or Options()
+    if not sources:
+        raise InputError("There is nothing to train on; name a repository.")
+    corpus = read_corpus(sources, options)
+    channel_sets = dict.fromkeys([options.channels, *((each,) for each in options.channels)])
+    fitted = fit(corpus, corpus.samples, options, channel_sets)
+    commits = frozenset(snippet.commit for each in fitted.samples for snippet in each.snippets)
+    notes = corpus.notes + [TOO_FEW_PEOPLE] * (not fitted.model.panel.judges)
+    passages = code_passages(fitted.samples)
+    return replace(fitted.model, commits=commits - {""}, passages=passages, notes=tuple(notes))
+
+
+def fit(
+    corpus: Corpus,
+    samples: Sequence[Sample],
+    options: Options,
+    channel_sets: Iterable[Sequence[str]] = (),
+    least_authors: int = 2,
+) -> Fitted:
+    """Fit to some of a corpus's samples, with a judge for each set of channels (default: all)."""
+    samples = _candidates_samples(samples)
+    authors = tuple(dict.fromkeys(sample.author for sample in samples))
+    if len(authors) < least_authors:
+        found = "only one author" if authors else "no author"
+        raise InputError(
+            f"{corpus.source_names} has {found} to compare with;"
+            " add other people's repositories with `report --known` or `train`."
+        )
+    numbers = {author: number for number, author in enumerate(authors)}
+    known = Known(
+        np.array([numbers[sample.author] for sample in samples]),
+        np.array([sample.source for sample in samples]),
+        np.array([sample.time for sample in samples], float),
+        len(corpus.sources),
+    )
+    channels, workers, names = tuple(options.channels), options.workers, corpus.names
+    masker = Masker(names)
+    vectors = [extract(samples, channel, masker, workers) for channel in channels]
+    wanted = [tuple(map(channels.index, each)) for each in list(channel_sets) or [channels]]
+    import scipy.linalg  # noqa: F401  (the limit below holds only for libraries that are loaded)
+    from threadpoolctl import threadpool_limits
+
+    # One thread for each sum, or the last digits would depend on the number of cores.
+    with threadpool_limits(1):
+        trainings = workers.map(lambda v: Training(v, known.labels, WEIGHTS), vectors, "Learning")
+        panel = Panel.train(known, trainings, wanted, workers)
+    languages = Counter(part.language for sample in samples for part in sample.channel(CODE))
+    language = max(languages, key=languages.__getitem__, default=OTHER.name)
+    sources, nothing = tuple(corpus.sources), np.empty(0, np.uint64)
+    model = Model(panel, channels, authors, tuple(names), language, sources, frozenset(), nothing)
+    return Fitted(model, samples, known, trainings)
+
+
+def _candidates_samples(samples: Sequence[Sample]) -> list[Sample]:
+    """The samples of those who have enough; in a large corpus only each one's newest."""
+    ordered = sorted(samples, key=lambda sample: (sample.author, sample.source, sample.time or 0))
+    counts = Counter(sample.author for sample in ordered)
+    enough = {author for author, count in counts.items() if count >= MIN_SAMPLES}
+    if len(ordered) > _SMALL_CORPUS and len(enough) >= MIN_PEOPLE:
+        ordered = [sample for sample in ordered if sample.author in enough]
+    groups = [list(own) for _, own in groupby(ordered, lambda each: (each.author, each.source))]
+    sizes = np.array([len(group) for group in groups])
+    cap = int(sizes.max(initial=0))
+    while cap > _LOWEST_CAP and np.minimum(sizes, cap).sum() > _SAMPLE_BUDGET:
+        cap -= 1
+    # Files have no newest, and a corpus of files is small or large as its user chose.
+    return [each for own in groups for each in (own if own[0].time is None else own[-cap:])]

@@ -1,0 +1,31 @@
+"""The Python interface, described in docs/api.md. Everything else in the package may change."""
+
+from gitblame_attrib.analysis.accounts import report
+from gitblame_attrib.analysis.authorship import blame, who
+from gitblame_attrib.analysis.evaluation import evaluate
+from gitblame_attrib.analysis.metrics import Evaluation
+from gitblame_attrib.analysis.results import Blame, Report, Who
+from gitblame_attrib.analysis.table import Snippets, snippets
+from gitblame_attrib.analysis.trained import Model
+from gitblame_attrib.analysis.training import train
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.targets import Text
+
+__all__ = [
+    "Blame",
+    "Evaluation",
+    "InputError",
+    "Model",
+    "Options",
+    "Report",
+    "Snippets",
+    "Text",
+    "Who",
+    "blame",
+    "evaluate",
+    "report",
+    "snippets",
+    "train",
+    "who",
+]

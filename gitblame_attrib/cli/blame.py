@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import click
+
+from gitblame_attrib.cli import options as shared
+from gitblame_attrib.report.text import print_json, print_notes
+from gitblame_attrib.sources.options import Options
+
+
+@click.command("blame", epilog="Example: blame-attrib blame src/parser.c")
+@click.argument("file")
+@shared.model
+@shared.prior()
+@shared.threshold
+@shared.as_json
+@shared.reads_sources
+def command(
+    file: str,
+    model: Path | None,
+    prior: float | None,
+    threshold: float | None,
+    as_json: bool,
+    options: Options,
+) -> None:
+    """Show git's author beside the stylistic one, run by run."""
+    from gitblame_attrib.analysis.authorship import blame
+    from gitblame_attrib.report.authorship import print_blame
+
+    result = blame(file, model=model, prior=prior, threshold=threshold, options=options)
+    (print_json if as_json else print_blame)(result)
+    print_notes(result.notes)

@@ -1,0 +1,52 @@
+from pathlib import Path
+
+import click
+
+from gitblame_attrib.cli import options as shared
+from gitblame_attrib.report.text import print_json, print_notes
+from gitblame_attrib.sources.options import Options
+
+_EXAMPLES = """\b
+Examples:
+  blame-attrib report
+  blame-attrib report path/to/clone --account 'ghost@*'
+  blame-attrib report --account ghost --known ../other-project --json
+"""
+
+
+@click.command("report", epilog=_EXAMPLES)
+@click.argument("repo", default=".")
+@click.option("--account", metavar="GLOB", multiple=True, help="Judge these names or addresses.")
+@click.option("--known", metavar="SOURCE", multiple=True, help="Take candidates from here too.")
+@shared.model
+@shared.prior("0.5 with --account, else 0.02")
+@shared.threshold
+@click.option("--all", "everything", is_flag=True, help="Show every account, link and merge.")
+@shared.as_json
+@shared.channels
+@shared.history
+@shared.reads_sources
+def command(
+    repo: str,
+    account: tuple[str, ...],
+    known: tuple[str, ...],
+    model: Path | None,
+    prior: float | None,
+    threshold: float | None,
+    everything: bool,
+    as_json: bool,
+    options: Options,
+) -> None:
+    """Tell who is behind the accounts of REPO, a path or a git URL."""
+    from gitblame_attrib.analysis.accounts import report
+
+    result = report(
+        repo, account, known=known, model=model, prior=prior, threshold=threshold, options=options
+    )
+    if as_json:
+        print_json(result)
+    else:
+        from gitblame_attrib.report.accounts import print_report
+
+        print_report(result, everything=everything)
+    print_notes(result.notes)

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import click
+
+from gitblame_attrib.cli import options as shared
+from gitblame_attrib.report.text import count, print_notes, printable
+from gitblame_attrib.sources.options import Options
+
+
+@click.command("train", epilog="Example: blame-attrib train . ../other-project -o team.model")
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
+@shared.output_file("-o", "--output", required=True, help="Where to save the model.")
+@shared.channels
+@shared.history
+@shared.reads_sources
+def command(sources: tuple[str, ...], output: Path, options: Options) -> None:
+    """Learn the authors of the sources, and save the model."""
+    from gitblame_attrib.analysis.training import train
+
+    model = train(*sources, options=options)
+    model.save(output)
+    samples = count(int(model.panel.counts.sum()), "sample")
+    print(printable(f"Learned {count(len(model.authors), 'author')} from {samples}: {output}"))
+    print_notes(model.notes)

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import click
+
+from gitblame_attrib.cli import options as shared
+from gitblame_attrib.report.text import print_json, print_notes
+from gitblame_attrib.sources.options import Options
+
+_EXAMPLES = """\b
+Examples:
+  blame-attrib who src/parser.c src/lexer.c:120-180
+  blame-attrib who HEAD~3 main..topic
+  blame-attrib who - --model team.model < pasted.py
+"""
+
+
+@click.command("who", epilog=_EXAMPLES)
+@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@shared.model
+@shared.prior()
+@shared.threshold
+@shared.as_json
+@shared.channels
+@shared.history
+@shared.reads_sources
+def command(
+    targets: tuple[str, ...],
+    model: Path | None,
+    prior: float | None,
+    threshold: float | None,
+    as_json: bool,
+    options: Options,
+) -> None:
+    """Tell who wrote a file, FILE:FROM-TO, commits, or - for stdin.
+
+    Without --model, it learns the current repository with the targets' commits held out.
+    """
+    from gitblame_attrib.analysis.authorship import who
+
+    result = who(*targets, model=model, prior=prior, threshold=threshold, options=options)
+    if as_json:
+        print_json(result)
+    else:
+        from gitblame_attrib.report.authorship import print_who
+
+        print_who(result)
+    print_notes(result.notes)

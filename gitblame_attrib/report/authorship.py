@@ -1,0 +1,42 @@
+"""The answers of `who` and `blame`, for the terminal."""
+
+from rich.text import Text
+
+from gitblame_attrib.analysis.results import Blame, Run, Who
+from gitblame_attrib.report import terminal
+from gitblame_attrib.report.terminal import plain
+
+
+def print_who(who: Who) -> None:
+    out = terminal.console()
+    for target in who.targets:
+        terminal.print_attribution(out, target.target, target)
+    out.print(plain(_footer(who), "dim"))
+
+
+def print_blame(blame: Blame) -> None:
+    out = terminal.console()
+    rows = (
+        (
+            f"{run.first_line}-{run.last_line}",
+            run.commit[:8],
+            run.git_author,
+            _style(run),
+            _verdict(run),
+        )
+        for run in blame.runs
+    )
+    out.print(terminal.table(">lines", "commit", "git says", "style says", "verdict", rows=rows))
+    out.print(plain(_footer(blame), "dim"))
+
+
+def _style(run: Run) -> str:
+    return terminal.candidate(run.candidates[0]) if run.candidates else "-"
+
+
+def _verdict(run: Run) -> Text:
+    return plain(run.caveat, "dim") if run.caveat else terminal.verdict(run)
+
+
+def _footer(result: Who | Blame) -> str:
+    return f"Prior {result.prior:g}, match from {result.threshold:g}. {terminal.LEAD_NOT_PROOF}"

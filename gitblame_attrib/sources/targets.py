@@ -1,0 +1,164 @@
+"""What `who` is asked about: a file, some of its lines, commits, or standard input."""
+
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.languages import OTHER, language_of
+from gitblame_attrib.snippet import Sample, Snippet, split_lines
+from gitblame_attrib.sources.blame import blame_files
+from gitblame_attrib.sources.commits import message_snippet, read_commits
+from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_unreadable
+from gitblame_attrib.sources.corpus import COMMITS_PER_AUTHOR, make_sample
+from gitblame_attrib.sources.git import GitError
+from gitblame_attrib.sources.history import read_changes
+from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.paths import reasons_to_leave_out
+from gitblame_attrib.sources.repository import Repository, open_repository, resolve_commit
+
+_LINES = re.compile(r"(.+):(\d+)(?:[-,](\d+))?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Text:
+    """Code that is in no file. Without a language, the one most common in the model is taken."""
+
+    content: str | bytes
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    samples: list[Sample]
+    commits: frozenset[str] = frozenset()
+    """The commits that wrote it."""
+    repository: Repository | None = None
+    """The repository that it is known to be from."""
+
+
+class TargetReader:
+    """Reads targets. Paths and revisions are taken from `folder`."""
+
+    def __init__(self, folder: Path, options: Options, stack: ExitStack) -> None:
+        self.folder, self.options, self._stack = folder, options, stack
+        self._opened: dict[Path, Repository | None] = {}
+
+    @cached_property
+    def repository(self) -> Repository:
+        return self._stack.enter_context(open_repository(self.folder, self.options.rev))
+
+    def read(self, target: str | Path | Text) -> Target:
+        """A snippet of unknown language has the language ""."""
+        if isinstance(target, Text):
+            content = target.content.encode() if isinstance(target.content, str) else target.content
+            return Target(
+                "-", [_text_sample("-", _lines("The text", content), target.language or "")]
+            )
+        name = str(target)
+        if name == "-":
+            return self.read(Text(sys.stdin.buffer.read(MAX_FILE_BYTES + 1)))
+        if (self.folder / name).is_dir():
+            raise InputError(f"{name} is a folder; name files in it.")
+        if (self.folder / name).exists():
+            return self._file(name, self.folder / name)
+        if (found := _LINES.fullmatch(name)) and (self.folder / found[1]).is_file():
+            return self._file(
+                name, self.folder / found[1], int(found[2]), int(found[3] or found[2])
+            )
+        return self._commits(name)
+
+    def locate(self, path: Path) -> tuple[Repository, str] | None:
+        """The repository that tracks a file, and the file's path in it."""
+        path = path.resolve()
+        top = next((folder for folder in path.parents if (folder / ".git").exists()), None)
+        if top is None:
+            return None
+        if top not in self._opened:
+            own = top == self.folder.resolve() or top in self.folder.resolve().parents
+            try:
+                opened = open_repository(top, self.options.rev if own else None)
+                self._opened[top] = self._stack.enter_context(opened)
+            except InputError:  # such as one with no commits, which tracks nothing
+                self._opened[top] = None
+        repository, inside = self._opened[top], path.relative_to(top).as_posix()
+        return (repository, inside) if repository and inside in repository.files else None
+
+    def _file(self, name: str, path: Path, first: int = 1, last: int | None = None) -> Target:
+        located = self.locate(path)
+        if located and self.options.rev:
+            lines = _lines(name, located[0].read(located[1]))
+        else:
+            with path.open("rb") as stream:
+                lines = _lines(name, stream.read(MAX_FILE_BYTES + 1))
+        if last is not None and not 1 <= first <= last <= len(lines):
+            raise InputError(f"{name} is out of range; give lines from 1 to {len(lines)}.")
+        span = slice(first - 1, last)
+        language = (language_of(path.name) or OTHER).name
+        sample = _text_sample(name, lines[span], language, path.name, first)
+        if not located:
+            return Target(name, [sample])
+        repository, inside = located
+        blamed = blame_files(repository, [inside], (), self.options.workers)[inside]
+        if blamed is None:
+            raise InputError(f"The history of {name} is incomplete; clone without --filter.")
+        # Line numbers mean nothing to blame once the file is edited, so then all of it counts.
+        origins = blamed.origins[span] if blamed.lines == lines else blamed.origins
+        return Target(name, [sample], frozenset(origin.commit for origin in origins), repository)
+
+    def _commits(self, name: str) -> Target:
+        try:
+            repository = self.repository
+        except InputError:
+            raise InputError(f"There is no file {name}; check the path.") from None
+        ids = _resolve(repository, name)
+        commits = read_commits(repository, ids[:COMMITS_PER_AUTHOR])
+        paths, workers = self.options.paths, self.options.workers
+        changes = read_changes(repository, [commit.id for commit in commits], paths, workers)
+        blobs = {path: blob for read in changes.values() for path, blob in read.blobs.items()}
+        left_out = reasons_to_leave_out(repository, blobs, paths)
+        samples = []
+        for commit in commits:
+            if len(commit.parents) < 2:
+                code = [s for s in changes[commit.id].change.snippets if s.path not in left_out]
+                message = message_snippet(commit.message, commit.id)
+                samples.append(make_sample(commit, "", code + [message] * bool(message.text)))
+        if not samples:
+            raise InputError(f"{name} has nothing but merges; name the commits that were merged.")
+        return Target(name, samples, frozenset(ids), repository)
+
+
+def _resolve(repository: Repository, name: str) -> list[str]:
+    ids: Sequence[str | None] = [resolve_commit(repository.origin, name)]
+    if ".." in name:
+        try:
+            ids = repository.origin.line("rev-list", "--end-of-options", name, "--").split()
+        except GitError:
+            ids = [None]
+    if not ids:
+        raise InputError(f"The range {name} has no commits; write it as OLDER..NEWER.")
+    if None in ids:
+        raise InputError(f"{name} is neither a file nor a commit; check the path or the revision.")
+    return list(filter(None, ids))
+
+
+def _lines(name: str, content: bytes) -> list[bytes]:
+    if reason := why_unreadable(content):
+        raise InputError(f"{name} can't be judged ({reason}); give source code in UTF-8.")
+    return split_lines(content)
+
+
+def _text_sample(
+    name: str, lines: list[bytes], language: str, path: str = "", line: int = 1
+) -> Sample:
+    text = b"\n".join(lines)
+    if not text.strip():
+        raise InputError(
+            f"{'The text' if name == '-' else name} is empty; give some code to judge."
+        )
+    return Sample(name, "", (Snippet(text, language, path, line),))
