@@ -11,6 +11,7 @@ from gitblame_attrib.snippet import Sample
 
 MIN_TRAINING = 5
 """An author is tested only with this many commits left to learn from."""
+MAX_FOLDS = 10
 _TEST_SHARE = 0.25
 
 
@@ -71,11 +72,25 @@ def by_repository(samples: Sequence[Sample]) -> Iterator[Fold]:
         yield Fold(training, [s for s in samples if s.source == source and s.author in known])
 
 
+def by_file(samples: Sequence[Sample]) -> Iterator[Fold]:
+    """Stratified k-fold, as in the Code Jam papers: fold n has each author's n-th file by name."""
+    authors = [sorted(own, key=lambda sample: sample.id) for own in by_author(samples).values()]
+    folds = min(max(map(len, authors)), MAX_FOLDS)
+    for number in range(folds):
+        fold = Fold([], [])
+        for own in authors:
+            for place, sample in enumerate(own):
+                tested = place % folds == number and len(own) > 1
+                (fold.test if tested else fold.training).append(sample)
+        yield fold
+
+
 SPLITS: dict[str, Callable[[Sequence[Sample]], Iterator[Fold]]] = {
     "time": by_time,
     "commit": by_commit,
     "random": at_random,
     "repo": by_repository,
+    "file": by_file,
 }
 
 

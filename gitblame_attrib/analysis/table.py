@@ -12,14 +12,14 @@ from gitblame_attrib.snippet import to_text
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.corpus import (
     Source,
-    count_signatures,
+    identify_everybody,
     no_source,
-    open_sources,
+    open_readers,
     source_notes,
 )
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence, overwritten
-from gitblame_attrib.sources.identities import identify
+from gitblame_attrib.sources.folders import AuthorFolders
 from gitblame_attrib.sources.options import Options
 
 if TYPE_CHECKING:
@@ -61,11 +61,16 @@ def snippets(
 ) -> Snippets:
     """The blame snippets; with `history` also the overwritten lines and the messages."""
     options = options or Options()
-    with open_sources([source], options) as readers:
+    with open_readers([source], options) as readers:
         if len(readers) > 1:
             raise InputError("The traversal spans several repositories; take one at a time.")
         (reader,) = readers
-        people = identify(count_signatures(readers))
+        if isinstance(reader, AuthorFolders):
+            rows = [
+                _row(each, name, None, True) for name, own in reader.files.items() for each in own
+            ]
+            return Snippets(rows, reader.left_out.counts(), source_notes(reader))
+        people = identify_everybody(readers)
         rows = []
         for snippet, current in _snippets(reader, history):
             commit = reader.commits[snippet.commit]

@@ -58,10 +58,15 @@ class Model:
             )
         return numbers
 
-    def source_of(self, repository: Repository) -> int | None:
-        """The training source of which a repository is a clone or a fork."""
+    @property
+    def whole_files(self) -> bool:
+        """Whether it learned from author folders alone, so that a target is a whole file too."""
+        return not any(source.revision for source in self.sources)
+
+    def source_of(self, repository: Repository | None) -> int | None:
+        """The training source of which a repository is a clone or a fork; none for folders."""
         for number, source in enumerate(self.sources):
-            if repository.sizes(filter(None, (*source.roots, source.revision))):
+            if repository and repository.sizes(filter(None, (*source.roots, source.revision))):
                 return number
         return None
 

@@ -16,7 +16,7 @@ Examples:
 @click.argument("sources", metavar="SOURCE...", nargs=-1)
 @click.option(
     "--split",
-    type=click.Choice(["time", "commit", "random", "repo"], case_sensitive=False),
+    type=click.Choice(["time", "commit", "random", "repo", "file"], case_sensitive=False),
     default="time",
     show_default=True,
     help="What separates training from test. `random` flatters.",
@@ -24,6 +24,7 @@ Examples:
 @shared.as_json
 @shared.channels
 @shared.history
+@shared.author_folders
 @shared.reads_sources
 def command(sources: tuple[str, ...], split: str, as_json: bool, options: Options) -> None:
     """Measure how well attribution works on the sources."""

@@ -49,6 +49,24 @@ _READING = (
         "--cache/--no-cache", default=True, help="Keep work for later runs, or keep none."
     ),
 )
+_FOLDERS = (
+    click.option(
+        "--folders/--no-folders",
+        default=None,
+        help="Read each source as author folders, or as a repository. [default: by its look]",
+    ),
+    click.option("--language", metavar="NAME", help="Of authors' files with no extension."),
+    click.option("--authors", type=int, metavar="N", help="Draw this many author folders."),
+    click.option("--files", type=int, metavar="N", help="Draw this many files of each author."),
+    click.option("--seed", type=int, default=0, metavar="N", help="For both draws. [default: 0]"),
+)
+
+
+def author_folders(command: Command) -> Command:
+    """Add the options for sources that are author folders. Goes above `reads_sources`."""
+    for option in reversed(_FOLDERS):
+        command = option(command)
+    return command
 
 
 def prior(default: str = "0.5") -> Callable[[Command], Command]:

@@ -11,6 +11,7 @@ from gitblame_attrib.sources.options import Options
 @click.argument("source", default=".")
 @shared.output_file("-o", "--output", required=True, help="A .csv, .jsonl or .parquet file.")
 @click.option("--history", "past", is_flag=True, help="Add overwritten lines and the messages.")
+@shared.author_folders
 @shared.reads_sources
 def command(source: str, output: Path, past: bool, options: Options) -> None:
     """Export the blame snippets as a table."""

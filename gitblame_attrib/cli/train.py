@@ -12,6 +12,7 @@ from gitblame_attrib.sources.options import Options
 @shared.output_file("-o", "--output", required=True, help="Where to save the model.")
 @shared.channels
 @shared.history
+@shared.author_folders
 @shared.reads_sources
 def command(sources: tuple[str, ...], output: Path, options: Options) -> None:
     """Learn the authors of the sources, and save the model."""

@@ -3,11 +3,15 @@
 import posixpath
 from dataclasses import dataclass
 
+from gitblame_attrib.errors import InputError
+
 _QUOTED = rb'"(?:\\.|[^"\\\n])*+"' + rb"|'(?:\\.|[^'\\\n])*+'"
 _BACKTICKED = _QUOTED + rb"|`(?:\\.|[^`\\\n])*+`"
+_NO_LIFETIMES = rb'"(?:\\.|[^"\\\n])*+"' + rb"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
 # A fragment may start inside a block comment, so a line that starts with "* " counts as one.
 _SLASHES = rb"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\n[ \t]*+\*(?:[ /][^\n]*|(?=\n))"
 _HASH = rb"#[^\n]*"
+_BEGIN_END = rb"\n=begin\b(?s:.*?)(?:\n=end\b|\Z)"
 _DOCSTRING = rb'"""(?s:.*?)"""' + rb"|'''(?s:.*?)'''" + rb'|"""[^\n]*'
 
 
@@ -29,6 +33,9 @@ OTHER = Language(
     comment=_SLASHES + rb"|#[ \t][^\n]*|--[ \t][^\n]*",
 )
 
+PROSE = Language("prose", ".txt .md")
+"""Counts only outside repositories, whose documents are not source."""
+
 _ROWS = (
     Language("c", ".c", "tree_sitter_c:language"),
     Language("cpp", ".cc .cpp .cxx .c++ .h .hh .hpp .hxx .inl .ipp", "tree_sitter_cpp:language"),
@@ -36,11 +43,33 @@ _ROWS = (
     Language(
         "javascript", ".js .jsx .mjs .cjs", "tree_sitter_javascript:language", string=_BACKTICKED
     ),
+    Language("java", ".java", "tree_sitter_java:language"),
+    Language("go", ".go", "tree_sitter_go:language", string=_BACKTICKED),
+    Language("rust", ".rs", "tree_sitter_rust:language", string=_NO_LIFETIMES),
+    Language(
+        "typescript",
+        ".ts .mts .cts",
+        "tree_sitter_typescript:language_typescript",
+        string=_BACKTICKED,
+    ),
+    Language("tsx", ".tsx", "tree_sitter_typescript:language_tsx", string=_BACKTICKED),
+    Language("csharp", ".cs", "tree_sitter_c_sharp:language"),
+    Language("ruby", ".rb .rake .gemspec", "tree_sitter_ruby:language", _BEGIN_END + b"|" + _HASH),
+    # A hunk has no "<?php", without which the other grammar takes it for HTML.
+    Language("php", ".php", "tree_sitter_php:language_php_only", _SLASHES + rb"|#(?!\[)[^\n]*"),
     OTHER,
 )
-LANGUAGES = {language.name: language for language in _ROWS}
+LANGUAGES = {language.name: language for language in (*_ROWS, PROSE)}
 _BY_EXTENSION = {end: language for language in _ROWS for end in language.extensions.split()}
 
 
 def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(posixpath.splitext(path)[1].lower())
+
+
+def language_named(name: str) -> Language:
+    """By its name or one of its extensions, in any letter case."""
+    key = name.lower().replace("#", "sharp").lstrip(".")
+    if language := LANGUAGES.get(key) or _BY_EXTENSION.get(f".{key}"):
+        return language
+    raise InputError(f"{name!r} is no language; use one of {', '.join(LANGUAGES)}.")

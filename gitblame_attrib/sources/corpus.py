@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gitblame_attrib.errors import InputError
@@ -13,6 +13,7 @@ from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.commits import Commit, Signature
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
+from gitblame_attrib.sources.folders import AuthorFolders, is_author_folders
 from gitblame_attrib.sources.identities import Identity, identify
 from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options
@@ -23,12 +24,14 @@ COMMITS_PER_AUTHOR = 60
 LINES_PER_COMMIT = 250
 
 Source = str | Path | Iterable[MinedCommit]
+Reader = Evidence | AuthorFolders
 
 
 @dataclass(frozen=True)
 class SourceInfo:
     name: str
     revision: str | None = None
+    """None for author folders."""
     roots: tuple[str, ...] = ()
     """The first commits, by which a clone or a fork of the same project is known."""
 
@@ -58,12 +61,35 @@ def read_corpus(
     sources: Sequence[Source], options: Options, accounts: Sequence[str] = ()
 ) -> Corpus:
     """The newest work of everybody in the sources. The `accounts` globs select identities."""
-    with open_sources(sources, options) as readers:
+    with open_readers(sources, options) as readers:
         return gather(readers, options, accounts)
 
 
 @contextmanager
+def open_readers(sources: Sequence[Source], options: Options) -> Iterator[list[Reader]]:
+    """Open repositories and folders of author folders."""
+    with ExitStack() as stack:
+        readers: list[Reader] = []
+        for source in sources:
+            own = replace(options, rev=None) if readers else options
+            if isinstance(source, str | Path) and is_author_folders(source, options):
+                if own.rev:
+                    raise InputError(f"{source} is read as author folders; leave out --rev.")
+                readers.append(AuthorFolders(source, options))
+            else:
+                readers += stack.enter_context(open_sources([source], own))
+        drawn = options.authors or options.files or options.language
+        if drawn and all(reader.repository for reader in readers):
+            raise InputError(
+                "--authors, --files and --language are for author folders, and no source is read"
+                " as such; leave them out, or add --folders."
+            )
+        yield readers
+
+
+@contextmanager
 def open_sources(sources: Sequence[Source], options: Options) -> Iterator[list[Evidence]]:
+    """Open repositories."""
     with ExitStack() as stack:
         opened: list[tuple[Repository, Sequence[str]]] = []
         for source in sources:
@@ -76,17 +102,25 @@ def open_sources(sources: Sequence[Source], options: Options) -> Iterator[list[E
 
 
 def gather(
-    readers: Sequence[Evidence],
+    readers: Sequence[Reader],
     options: Options,
     accounts: Sequence[str] = (),
     cap: int = COMMITS_PER_AUTHOR,
 ) -> Corpus:
-    """Each person's newest `cap` commits in each source. One in several sources counts once."""
-    people = identify(count_signatures(readers), accounts)
+    """Each person's files, and newest `cap` commits in each repository. A commit counts once."""
+    people = identify_everybody(readers, accounts)
     corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
     originals = Originals()
     seen: set[str] = set()
     for number, reader in enumerate(readers):
+        if isinstance(reader, AuthorFolders):
+            if CODE not in options.channels:
+                raise InputError(f"{reader.name} has files and no messages; leave out --channels.")
+            corpus.members.append({people[signature].key for signature in reader.signatures})
+            for signature, folder in reader.signatures.items():
+                corpus.samples += reader.samples(folder, people[signature].key, number)
+            _add_source(corpus, reader, prefix=len(readers) > 1)
+            continue
         commits = [commit for commit in reader.own_commits() if commit.id not in seen]
         seen.update(commit.id for commit in reader.chosen)
         if options.history:
@@ -107,8 +141,28 @@ def gather(
             if (sample := sample.only(options.channels)).snippets:
                 corpus.samples.append(sample)
         _add_source(corpus, reader, prefix=len(readers) > 1)
-    corpus.samples.sort(key=lambda sample: (sample.author, sample.source, sample.time))
+    corpus.samples.sort(key=lambda sample: (sample.author, sample.source, sample.time or 0))
     return corpus
+
+
+def identify_everybody(
+    readers: Sequence[Reader], accounts: Sequence[str] = ()
+) -> dict[Signature, Identity]:
+    """An author folder goes by its exact name, unless that names a person in a repository."""
+    committers = count_signatures(each for each in readers if isinstance(each, Evidence))
+    files: Counter[Signature] = Counter()
+    for reader in readers:
+        if isinstance(reader, AuthorFolders):
+            files.update({s: len(reader.files[name]) for s, name in reader.signatures.items()})
+    people = identify(committers + files, accounts)
+    in_history = {people[signature].key for signature in committers}
+    for signature, count in files.items():
+        if (person := people[signature]).key not in in_history:
+            name = signature.name
+            people[signature] = Identity(
+                name, (name,), (signature.address,), count, person.selected
+            )
+    return people
 
 
 def count_signatures(readers: Iterable[Evidence]) -> Counter[Signature]:
@@ -162,10 +216,10 @@ def no_source(reader: Evidence) -> InputError:
     return InputError(f"{name} has no source code ({known}); name other files with --include.")
 
 
-def source_notes(reader: Evidence) -> list[str]:
-    """What users should know about the parts of a repository that could not be read."""
-    name, notes = reader.repository.name, []
-    if reader.repository.shallow:
+def source_notes(reader: Reader) -> list[str]:
+    """What users should know about the parts of a source that could not be read."""
+    name, notes = _info(reader).name, []
+    if reader.repository and reader.repository.shallow:
         notes.append(
             f"{name} is a shallow clone, so its oldest lines are left out;"
             " `git fetch --unshallow` brings the rest."
@@ -191,10 +245,16 @@ def _newest(
     return kept
 
 
-def _add_source(corpus: Corpus, reader: Evidence, *, prefix: bool) -> None:
-    name = reader.repository.name
+def _info(reader: Reader) -> SourceInfo:
+    if isinstance(reader, AuthorFolders):
+        return SourceInfo(reader.name)
     roots = sorted(id_ for id_, commit in reader.commits.items() if not commit.parents)
-    corpus.sources.append(SourceInfo(name, reader.repository.revision, tuple(roots)))
+    return SourceInfo(reader.repository.name, reader.repository.revision, tuple(roots))
+
+
+def _add_source(corpus: Corpus, reader: Reader, *, prefix: bool) -> None:
+    corpus.sources.append(_info(reader))
+    name = corpus.sources[-1].name
     corpus.left_out.commits += reader.left_out.commits
     corpus.left_out.lines += reader.left_out.lines
     for path, reason in reader.left_out.files.items():

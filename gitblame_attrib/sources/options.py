@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.languages import language_named
 from gitblame_attrib.snippet import CHANNELS
 from gitblame_attrib.sources.paths import PathFilter
 from gitblame_attrib.workers import Progress, Workers
@@ -18,6 +19,15 @@ class Options:
     channels: Sequence[str] = CHANNELS
     history: bool = True
     """All the lines that a commit wrote, or else only those that blame still gives it."""
+    folders: bool | None = None
+    """Whether a source is author folders or a repository. By default each is looked at."""
+    language: str | None = None
+    """For files in author folders whose extension does not tell."""
+    authors: int | None = None
+    """How many author folders to draw."""
+    files: int | None = None
+    """How many files to draw from each author folder."""
+    seed: int = 0
     jobs: int | None = None
     cache: bool = True
     scheduler: str | None = None
@@ -34,6 +44,11 @@ class Options:
         object.__setattr__(self, "channels", tuple(c for c in CHANNELS if c in self.channels))
         if self.jobs is not None and self.jobs < 1:
             raise InputError(f"Cannot run {self.jobs} jobs; ask for 1 or more.")
+        for name in ("authors", "files"):
+            if (number := getattr(self, name)) is not None and number < 1:
+                raise InputError(f"Cannot draw {number} {name}; ask for 1 or more.")
+        if self.language is not None:
+            object.__setattr__(self, "language", language_named(self.language).name)
 
     @property
     def paths(self) -> PathFilter:
