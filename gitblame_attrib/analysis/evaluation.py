@@ -36,7 +36,7 @@ def evaluate(*sources: Source, split: str = "time", options: Options | None = No
             f"Nobody in {corpus.source_names} has {MIN_TRAINING} commits {where} to be tested on;"
             " try more history, or another --split."
         )
-    trials = [trial for fold in folds for trial in _trials(corpus, fold, options)]
+    trials = [trial for fold in folds for trial in trials_of(corpus, fold, options)]
     uncalibrated = verdicts.NOT_REHEARSED_AWAY if split == "repo" else verdicts.NOT_REHEARSED
     notes = caveat_notes({uncalibrated for trial in trials if trial.probability is None})
     return replace(
@@ -49,7 +49,7 @@ def evaluate(*sources: Source, split: str = "time", options: Options | None = No
     )
 
 
-def _trials(corpus: Corpus, fold: Fold, options: Options) -> Iterator[Trial]:
+def trials_of(corpus: Corpus, fold: Fold, options: Options) -> Iterator[Trial]:
     """Each test sample alone, and in accounts of several sizes."""
     fitted = fit(corpus, fold.training, options)
     model, learned = fitted.model, by_author(fitted.samples)
