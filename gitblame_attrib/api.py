@@ -1,9 +1,9 @@
 """The Python interface, described in docs/api.md. Everything else in the package may change."""
 
-from gitblame_attrib.analysis.accounts import report
 from gitblame_attrib.analysis.authorship import blame, who
 from gitblame_attrib.analysis.evaluation import evaluate
 from gitblame_attrib.analysis.metrics import Evaluation
+from gitblame_attrib.analysis.reporting import report
 from gitblame_attrib.analysis.results import Blame, Report, Who
 from gitblame_attrib.analysis.table import Snippets, snippets
 from gitblame_attrib.analysis.trained import Model

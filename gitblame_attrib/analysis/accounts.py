@@ -2,22 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
 from gitblame_attrib.analysis import verdicts
-from gitblame_attrib.analysis.results import Account, Link, Merged, Report, Revision
-from gitblame_attrib.analysis.telling import telling_places
-from gitblame_attrib.analysis.trained import Model, as_model
+from gitblame_attrib.analysis.results import Account, Merged
+from gitblame_attrib.analysis.trained import Model
 from gitblame_attrib.analysis.training import TOO_FEW_PEOPLE, Fitted, fit
-from gitblame_attrib.errors import InputError
 from gitblame_attrib.model.judge import Judge
 from gitblame_attrib.model.panel import Answer, Question, Setting
 from gitblame_attrib.snippet import Sample
-from gitblame_attrib.sources.corpus import Corpus, Source, gather, open_sources
+from gitblame_attrib.sources.corpus import Corpus
 from gitblame_attrib.sources.identities import Identity
 from gitblame_attrib.sources.options import Options
-from gitblame_attrib.workers import Workers, chunks
+from gitblame_attrib.sources.repository import Repository
+from gitblame_attrib.workers import chunks
 
 _ACCOUNTS_AT_ONCE = 300
 
@@ -30,70 +28,89 @@ class Case:
     samples: list[Sample]
     question: Question
     answer: Answer
-    seen: bool
+    account: Account
 
 
-def report(
-    source: Source = ".",
-    accounts: Sequence[str] = (),
-    *,
-    known: Sequence[Source] = (),
-    model: Model | str | Path | None = None,
-    prior: float | None = None,
-    threshold: float | None = None,
-    options: Options | None = None,
-) -> Report:
-    """Attribute the accounts that the globs select, or else screen every account."""
-    options = options or Options()
-    verdicts.Odds.of(prior, threshold)
-    if model is not None and known:
-        raise InputError("A saved model takes no more candidates; leave out --known or --model.")
-    trained = None if model is None else as_model(model)
-    known = [known] if isinstance(known, str | Path) else known
-    with open_sources([source, *known], options) as readers:
-        corpus = gather(readers, options, [accounts] if isinstance(accounts, str) else accounts)
-        subjects, screening = _subjects(corpus, len(readers) - len(known))
+@dataclass(frozen=True)
+class Inquiry:
+    """What the accounts of one report are judged by."""
+
+    corpus: Corpus
+    repositories: Sequence[Repository]
+    options: Options
+    odds: verdicts.Odds
+    screening: bool
+    model: Model
+    fitted: Fitted | None
+    """None for a saved model."""
+    home: int | None
+    """The source that a saved model takes the repository for."""
+
+    @classmethod
+    def of(
+        cls,
+        corpus: Corpus,
+        repositories: Sequence[Repository],
+        options: Options,
+        saved: Model | None,
+        prior: float | None,
+        threshold: float | None,
+    ) -> "Inquiry":
+        """Without a saved model, one is trained on everybody who is not selected."""
+        screening = not any(identity.selected for identity in corpus.identities.values())
         default = verdicts.PRIOR_SCREENING if screening else verdicts.PRIOR_SINGLED_OUT
-        odds = verdicts.Odds.of(prior, threshold, default)
-        fitted, home = None, trained.source_of(readers[0].repository) if trained else None
-        if trained is None:
-            others = [s for s in corpus.samples if not corpus.identities[s.author].selected]
-            fitted = fit(corpus, others, options, least_authors=1 + screening)
-            trained = fitted.model
-        channels = trained.channel_numbers(options.channels)
-        judges = trained.panel.judges
-        judge = judges.get(Setting(channels, False))
-        cases = _cases(
-            corpus, subjects, trained, fitted, home, channels, odds.prior, options.workers
+        given = corpus, repositories, options, verdicts.Odds.of(prior, threshold, default)
+        if saved:
+            return cls(*given, screening, saved, None, saved.source_of(repositories[0]))
+        others = [s for s in corpus.samples if not corpus.identities[s.author].selected]
+        fitted = fit(corpus, others, options, least_authors=1 + screening)
+        return cls(*given, screening, fitted.model, fitted, None)
+
+    @property
+    def channels(self) -> tuple[int, ...]:
+        return self.model.channel_numbers(self.options.channels)
+
+    def judge(self, *, away: bool) -> Judge | None:
+        return self.model.panel.judges.get(Setting(self.channels, away))
+
+    def answer(self, questions: Sequence[Question]) -> list[Answer]:
+        panel = self.model.panel
+        return panel.answer(questions, self.channels, self.odds.prior, self.options.workers)
+
+    def cases(self, own_sources: int) -> Iterator[Case]:
+        """The selected accounts, or else everybody in the first `own_sources` sources."""
+        model, fitted, subjects = self.model, self.fitted, _subjects(self.corpus, own_sources)
+        numbers = {author: number for number, author in enumerate(model.authors)}
+        names = self.corpus.names
+        for keys in chunks(list(subjects), _ACCOUNTS_AT_ONCE):
+            new = [s for key in keys if not (fitted and key in numbers) for s in subjects[key]]
+            scores, start = model.score(new, self.options.workers, names), 0
+            accounts, questions = [], []
+            for key in keys:
+                samples, author = subjects[key], numbers.get(key)
+                source = self.home if not fitted else samples[0].source if samples else 0
+                if fitted and author is not None and samples:
+                    samples, own_scores = fitted.own_account(author, samples[0].source)
+                else:
+                    own_scores, start = scores[start : start + len(samples)], start + len(samples)
+                accounts.append(samples)
+                questions.append(Question(own_scores, source, author))
+            yield from map(self._case, keys, accounts, questions, self.answer(questions))
+
+    def _case(self, key: str, samples: list[Sample], question: Question, answer: Answer) -> Case:
+        seen = any(sample.id in self.model.commits for sample in samples)
+        found = verdicts.attribution(
+            self.model, samples, question, answer, self.odds.threshold, seen=seen
         )
-        rows, telling = [], []
-        for case in cases:
-            rows.append(_account(trained, case, odds.threshold, judge))
-            if case.answer.ranking and (not screening or rows[-1].verdict == "match"):
-                telling.append((len(rows) - 1, case))
-        repositories = [reader.repository for reader in readers]
-        asked = [(case.samples, case.answer.ranking[0]) for _, case in telling]
-        found = telling_places(trained, asked, repositories, corpus.names, options.workers)
-    for (number, _), places in zip(telling, found, strict=True):
-        rows[number] = replace(rows[number], telling=places)
-    rows.sort(key=_likeliest_first)
-    caveats = {row.caveat for row in rows}
-    shown = judge if judge and (fitted or home is not None) else judges.get(Setting(channels, True))
-    return Report(
-        prior=odds.prior,
-        threshold=odds.threshold,
-        screening=screening,
-        channels=[trained.channels[number] for number in channels],
-        sources=[Revision(each.name, each.revision) for each in corpus.sources],
-        candidates=len(trained.authors),
-        accounts=rows,
-        links=_links(rows) if screening else [],
-        calibration=verdicts.rehearsed_calibration(shown, odds.prior) if shown else None,
-        merged=merged_identities(corpus),
-        left_out=corpus.left_out.counts(),
-        skipped_files=corpus.left_out.unreadable(),
-        notes=corpus.notes + caveat_notes(caveats),
-    )
+        identity, author = self.corpus.identities[key], question.author
+        judge = self.judge(away=False)
+        account = Account(
+            **vars(found),
+            account=key,
+            name=next(iter(identity.names), ""),
+            recognizable=judge.record.recognized(author) if judge and author is not None else None,
+        )
+        return Case(identity, samples, question, answer, account)
 
 
 def caveat_notes(caveats: set[str | None]) -> list[str]:
@@ -113,8 +130,8 @@ def merged_identities(corpus: Corpus) -> list[Merged]:
     ]
 
 
-def _subjects(corpus: Corpus, own_sources: int) -> tuple[dict[str, list[Sample]], bool]:
-    """The accounts to report on, each with its samples, and whether they are simply everybody."""
+def _subjects(corpus: Corpus, own_sources: int) -> dict[str, list[Sample]]:
+    """The accounts to report on, each with its samples."""
     selected = sorted(key for key, identity in corpus.identities.items() if identity.selected)
     subjects: dict[str, list[Sample]] = {
         key: [] for key in selected or sorted(set().union(*corpus.members[:own_sources]))
@@ -126,63 +143,4 @@ def _subjects(corpus: Corpus, own_sources: int) -> tuple[dict[str, list[Sample]]
         first = min(by_source[key])
         if selected or first < own_sources:
             subjects[key] = by_source[key][first]
-    return subjects, not selected
-
-
-def _cases(
-    corpus: Corpus,
-    subjects: dict[str, list[Sample]],
-    model: Model,
-    fitted: Fitted | None,
-    home: int | None,
-    channels: tuple[int, ...],
-    prior: float,
-    workers: Workers,
-) -> Iterator[Case]:
-    """`home` is the source that a saved model takes the repository for."""
-    numbers = {author: number for number, author in enumerate(model.authors)}
-    for keys in chunks(list(subjects), _ACCOUNTS_AT_ONCE):
-        new = [s for key in keys if not (fitted and key in numbers) for s in subjects[key]]
-        scores, start = model.score(new, workers, corpus.names), 0
-        accounts, questions = [], []
-        for key in keys:
-            samples, author = subjects[key], numbers.get(key)
-            source = home if not fitted else samples[0].source if samples else 0
-            if fitted and author is not None and samples:
-                samples, own_scores = fitted.own_account(author, samples[0].source)
-            else:
-                own_scores, start = scores[start : start + len(samples)], start + len(samples)
-            accounts.append(samples)
-            questions.append(Question(own_scores, source, author))
-        answers = model.panel.answer(questions, channels, prior, workers)
-        for key, samples, question, answer in zip(keys, accounts, questions, answers, strict=True):
-            seen = any(sample.id in model.commits for sample in samples)
-            yield Case(corpus.identities[key], samples, question, answer, seen)
-
-
-def _account(model: Model, case: Case, threshold: float, judge: Judge | None) -> Account:
-    found = verdicts.attribution(
-        model, case.samples, case.question, case.answer, threshold, seen=case.seen
-    )
-    author = case.question.author
-    return Account(
-        **vars(found),
-        account=case.identity.key,
-        name=next(iter(case.identity.names), ""),
-        recognizable=judge.record.recognized(author) if judge and author is not None else None,
-    )
-
-
-def _likeliest_first(row: Account) -> tuple[float, int, str]:
-    probability = row.candidates[0].probability if row.candidates else None
-    return 1 if probability is None else -probability, -row.evidence.commits, row.account
-
-
-def _links(rows: Sequence[Account]) -> list[Link]:
-    """Each matched pair once, with the higher of its probabilities."""
-    links: dict[frozenset[str], Link] = {}
-    for row in rows:
-        if row.verdict == "match":
-            pair = row.account, row.candidates[0].author
-            links.setdefault(frozenset(pair), Link(pair, row.candidates[0].probability or 0.0))
-    return list(links.values())
+    return subjects

@@ -38,7 +38,7 @@ def command(
     options: Options,
 ) -> None:
     """Tell who is behind the accounts of REPO, a path or a git URL."""
-    from gitblame_attrib.analysis.accounts import report
+    from gitblame_attrib.analysis.reporting import report
 
     result = report(
         repo, account, known=known, model=model, prior=prior, threshold=threshold, options=options

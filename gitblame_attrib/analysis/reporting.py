@@ -1,0 +1,93 @@
+"""Puts the report on accounts together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gitblame_attrib.analysis import verdicts
+from gitblame_attrib.analysis.accounts import Case, Inquiry, caveat_notes, merged_identities
+from gitblame_attrib.analysis.results import Account, Calibration, Link, Report, Revision
+from gitblame_attrib.analysis.telling import telling_places
+from gitblame_attrib.analysis.trained import Model, as_model
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.sources.corpus import Source, gather, open_sources
+from gitblame_attrib.sources.options import Options
+
+
+def report(
+    source: Source = ".",
+    accounts: Sequence[str] = (),
+    *,
+    known: Sequence[Source] = (),
+    model: Model | str | Path | None = None,
+    prior: float | None = None,
+    threshold: float | None = None,
+    options: Options | None = None,
+) -> Report:
+    """Attribute the accounts that the globs select, or else screen every account."""
+    options = options or Options()
+    verdicts.Odds.of(prior, threshold)
+    if model is not None and known:
+        raise InputError("A saved model takes no more candidates; leave out --known or --model.")
+    saved = None if model is None else as_model(model)
+    known = [known] if isinstance(known, str | Path) else known
+    with open_sources([source, *known], options) as readers:
+        corpus = gather(readers, options, [accounts] if isinstance(accounts, str) else accounts)
+        repositories = [reader.repository for reader in readers]
+        inquiry = Inquiry.of(corpus, repositories, options, saved, prior, threshold)
+        cases = sorted(inquiry.cases(len(readers) - len(known)), key=_likeliest_first)
+        return _report(inquiry, cases)
+
+
+def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
+    corpus, model, rows = inquiry.corpus, inquiry.model, _accounts(inquiry, cases)
+    return Report(
+        prior=inquiry.odds.prior,
+        threshold=inquiry.odds.threshold,
+        screening=inquiry.screening,
+        channels=[model.channels[number] for number in inquiry.channels],
+        sources=[Revision(each.name, each.revision) for each in corpus.sources],
+        candidates=len(model.authors),
+        accounts=rows,
+        links=_links(rows) if inquiry.screening else [],
+        calibration=_calibration(inquiry),
+        merged=merged_identities(corpus),
+        left_out=corpus.left_out.counts(),
+        skipped_files=corpus.left_out.unreadable(),
+        notes=corpus.notes + caveat_notes({row.caveat for row in rows}),
+    )
+
+
+def _accounts(inquiry: Inquiry, cases: Sequence[Case]) -> list[Account]:
+    """Selected and matched accounts get their telling snippets."""
+    told = {
+        case.identity.key: (case.samples, case.answer.ranking[0])
+        for case in cases
+        if case.answer.ranking and (not inquiry.screening or case.account.verdict == "match")
+    }
+    names, workers = inquiry.corpus.names, inquiry.options.workers
+    found = telling_places(inquiry.model, [*told.values()], inquiry.repositories, names, workers)
+    telling = dict(zip(told, found, strict=True))
+    return [replace(case.account, telling=telling.get(case.identity.key, [])) for case in cases]
+
+
+def _calibration(inquiry: Inquiry) -> Calibration | None:
+    at_home = inquiry.fitted or inquiry.home is not None
+    judge = (inquiry.judge(away=False) if at_home else None) or inquiry.judge(away=True)
+    return verdicts.rehearsed_calibration(judge, inquiry.odds.prior) if judge else None
+
+
+def _likeliest_first(case: Case) -> tuple[float, int, str]:
+    row = case.account
+    probability = row.candidates[0].probability if row.candidates else None
+    return 1 if probability is None else -probability, -row.evidence.commits, row.account
+
+
+def _links(rows: Sequence[Account]) -> list[Link]:
+    """Each matched pair once, with the higher of its probabilities."""
+    links: dict[frozenset[str], Link] = {}
+    for row in rows:
+        if row.verdict == "match":
+            pair = row.account, row.candidates[0].author
+            links.setdefault(frozenset(pair), Link(pair, row.candidates[0].probability or 0.0))
+    return list(links.values())
