@@ -9,6 +9,7 @@ from gitblame_attrib.analysis.table import Snippets, snippets
 from gitblame_attrib.analysis.trained import Model
 from gitblame_attrib.analysis.training import train
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.report.page import write_html
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.targets import Text
 
@@ -28,4 +29,5 @@ __all__ = [
     "snippets",
     "train",
     "who",
+    "write_html",
 ]

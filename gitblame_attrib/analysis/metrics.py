@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _LENGTHS = (0, 1, 3, 10, 30, 100)
+_TRAINING_SIZES = (1, 5, 10, 20, 40)
+_AGES = (0, 14, 30, 90, 180, 365, 730)
+_DAY = 86_400
 _CONFUSIONS = 10
 
 
@@ -39,10 +42,26 @@ class Trial:
     def right(self) -> bool:
         return self.ranking[0] == self.author
 
+    @property
+    def age(self) -> int | None:
+        """The days between the first sample and the author's nearest learned one."""
+        time = self.samples[0].time
+        known = [sample.time for sample in self.training if sample.time is not None]
+        return None if time is None or not known else min(abs(time - t) for t in known) // _DAY
+
 
 @dataclass(frozen=True)
 class Point:
     at: int
+    trials: int
+    accuracy: float
+
+
+@dataclass(frozen=True)
+class Cell:
+    training: int
+    """The author had at least this many samples learned, and fewer than the next step."""
+    test: int
     trials: int
     accuracy: float
 
@@ -79,6 +98,8 @@ class Evaluation:
     calibration: Calibration | None
     by_commits: list[Point]
     by_length: list[Point]
+    by_evidence: list[Cell]
+    by_age: list[Point]
     confusions: list[Confusion]
     per_author: list[AuthorScore]
     channels: list[str] = field(default_factory=list)
@@ -94,6 +115,7 @@ class Evaluation:
 def summarize(trials: Sequence[Trial], split: str) -> Evaluation:
     parts = [trial for trial in trials if not trial.whole]
     singles = [trial for trial in parts if len(trial.samples) == 1]
+    dated = [trial for trial in singles if trial.age is not None]
     scores = _per_author(singles)
     confused = Counter((trial.author, trial.ranking[0]) for trial in singles if not trial.right)
     return Evaluation(
@@ -110,6 +132,8 @@ def summarize(trials: Sequence[Trial], split: str) -> Evaluation:
         calibration=_calibration(singles),
         by_commits=curve(parts, lambda trial: len(trial.samples)),
         by_length=curve(singles, lambda trial: floor_to(trial.samples[0].code_lines, _LENGTHS)),
+        by_evidence=_by_evidence(parts),
+        by_age=curve(dated, lambda trial: floor_to(trial.age or 0, _AGES)),
         confusions=[Confusion(*pair, n) for pair, n in confused.most_common(_CONFUSIONS)],
         per_author=scores,
     )
@@ -128,6 +152,17 @@ def floor_to(value: int, steps: Sequence[int]) -> int:
 
 def mean(values: Iterable[float]) -> float:
     return round(fmean(values), 4)
+
+
+def _by_evidence(trials: Sequence[Trial]) -> list[Cell]:
+    groups = defaultdict(list)
+    for trial in trials:
+        groups[floor_to(len(trial.training), _TRAINING_SIZES)].append(trial)
+    return [
+        Cell(training, point.at, point.trials, point.accuracy)
+        for training, own in sorted(groups.items())
+        for point in curve(own, lambda trial: len(trial.samples))
+    ]
 
 
 def _per_author(singles: Sequence[Trial]) -> list[AuthorScore]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gitblame_attrib.analysis import verdicts
 from gitblame_attrib.analysis.accounts import Case, Inquiry, caveat_notes, merged_identities
+from gitblame_attrib.analysis.dossiers import details_of
 from gitblame_attrib.analysis.results import Account, Calibration, Link, Report, Revision
 from gitblame_attrib.analysis.telling import telling_places
 from gitblame_attrib.analysis.trained import Model, as_model
@@ -22,9 +23,13 @@ def report(
     model: Model | str | Path | None = None,
     prior: float | None = None,
     threshold: float | None = None,
+    details: bool = False,
     options: Options | None = None,
 ) -> Report:
-    """Attribute the accounts that the globs select, or else screen every account."""
+    """Attribute the accounts that the globs select, or else screen every account.
+
+    `details` adds what `write_html` shows, which takes about as long again.
+    """
     options = options or Options()
     verdicts.Odds.of(prior, threshold)
     if model is not None and known:
@@ -36,7 +41,8 @@ def report(
         repositories = [reader.repository for reader in readers]
         inquiry = Inquiry.of(corpus, repositories, options, saved, prior, threshold)
         cases = sorted(inquiry.cases(len(readers) - len(known)), key=_likeliest_first)
-        return _report(inquiry, cases)
+        result = _report(inquiry, cases)
+        return replace(result, details=details_of(inquiry, cases)) if details else result
 
 
 def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
@@ -60,14 +66,12 @@ def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
 
 def _accounts(inquiry: Inquiry, cases: Sequence[Case]) -> list[Account]:
     """Selected and matched accounts get their telling snippets."""
-    told = {
-        case.identity.key: (case.samples, case.answer.ranking[0])
+    told = [
+        case
         for case in cases
         if case.answer.ranking and (not inquiry.screening or case.account.verdict == "match")
-    }
-    names, workers = inquiry.corpus.names, inquiry.options.workers
-    found = telling_places(inquiry.model, [*told.values()], inquiry.repositories, names, workers)
-    telling = dict(zip(told, found, strict=True))
+    ]
+    telling = dict(zip((c.identity.key for c in told), telling_places(inquiry, told), strict=True))
     return [replace(case.account, telling=telling.get(case.identity.key, [])) for case in cases]
 
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 if TYPE_CHECKING:
     import pandas as pd
 
+    from gitblame_attrib.analysis.details import Details
+
 Verdict = Literal["match", "unsure", "unknown"]
 
 
@@ -126,6 +128,7 @@ class Report:
     left_out: dict[str, dict[str, int]]
     skipped_files: dict[str, str]
     notes: list[str]
+    details: Details | None = None
 
     def to_frame(self) -> pd.DataFrame:
         """One row for each account, with its best candidate."""

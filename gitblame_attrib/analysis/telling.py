@@ -1,50 +1,61 @@
-"""The snippets of an account that speak most for its best candidate."""
+"""The snippets of an account that speak most for a candidate."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from gitblame_attrib.analysis.accounts import Case, Inquiry
 from gitblame_attrib.analysis.results import Place
-from gitblame_attrib.analysis.trained import Model
-from gitblame_attrib.model.panel import Ranked
+from gitblame_attrib.model.space import Floats
 from gitblame_attrib.snippet import CODE, Sample, Snippet, to_text
 from gitblame_attrib.sources.places import places_today
-from gitblame_attrib.sources.repository import Repository
-from gitblame_attrib.workers import Workers
 
 SHOWN = 3
 _TRIED = 12
 _LINES = 30
 
 
-def telling_places(
-    model: Model,
-    accounts: Sequence[tuple[Sequence[Sample], Ranked]],
-    repositories: Sequence[Repository],
-    names: Sequence[str],
-    workers: Workers,
-) -> list[list[Place]]:
-    """For each account's samples and candidate, the snippets that score highest on their own."""
-    if CODE not in model.channels:
-        return [[] for _ in accounts]
-    tried = [_longest_snippets(samples) for samples, _ in accounts]
-    joint = model.score([each for own in tried for each in own], workers, names).joint
-    chosen, start = [], 0
-    for own, (_, candidate) in zip(tried, accounts, strict=True):
-        best = np.argsort(-joint[start : start + len(own), candidate.author], kind="stable")
-        chosen.append([own[index] for index in best[:SHOWN]])
-        start += len(own)
+def telling_places(inquiry: Inquiry, cases: Sequence[Case]) -> list[list[Place]]:
+    """For each account, the snippets that score highest on their own for its best candidate."""
+    chosen = [
+        [own[i] for i in np.argsort(-joint[:, case.answer.ranking[0].author], kind="stable")]
+        for case, (own, joint) in zip(cases, scored_snippets(inquiry, cases, CODE), strict=True)
+    ]
+    found = places_of(inquiry, [each for own in chosen for each in own[:SHOWN]])
+    return [[found[each] for each in own[:SHOWN]] for own in chosen]
+
+
+def scored_snippets(
+    inquiry: Inquiry, cases: Sequence[Case], channel: str
+) -> list[tuple[list[Sample], Floats]]:
+    """Each account's longest snippets, and ridge's score by snippet and author."""
+    model = inquiry.model
+    most = _TRIED if channel in model.channels else 0
+    tried = [longest_snippets(case.samples, channel, most) for case in cases]
+    flat = [each for own in tried for each in own]
+    joint = model.score(flat, inquiry.options.workers, inquiry.corpus.names).joint
+    ends = np.cumsum([len(own) for own in tried])
+    return [(own, joint[end - len(own) : end]) for own, end in zip(tried, ends, strict=True)]
+
+
+def longest_snippets(samples: Sequence[Sample], channel: str, most: int) -> list[Sample]:
+    """Each as a sample of its own, and short enough to be shown."""
+    alone = [
+        replace(sample, snippets=(part.head(_LINES),))
+        for sample in samples
+        for part in sample.channel(channel)
+    ]
+    return sorted(alone, key=lambda sample: -len(sample.snippets[0].text))[:most]
+
+
+def places_of(inquiry: Inquiry, samples: Sequence[Sample]) -> dict[Sample, Place]:
+    """Where each sample's one snippet is: in today's files, if it still stands there."""
     today: dict[Snippet, tuple[str, int] | None] = {}
-    for number, repository in enumerate(repositories):
-        snippets = [each.snippets[0] for own in chosen for each in own if each.source == number]
-        today.update(zip(snippets, places_today(repository, snippets), strict=True))
-    return [[_place(s.snippets[0], today.get(s.snippets[0])) for s in own] for own in chosen]
-
-
-def _longest_snippets(samples: Sequence[Sample]) -> list[Sample]:
-    alone = [replace(s, snippets=(part.head(_LINES),)) for s in samples for part in s.channel(CODE)]
-    return sorted(alone, key=lambda sample: -len(sample.snippets[0].text))[:_TRIED]
+    for number, repository in enumerate(inquiry.repositories):
+        code = [part for each in samples if each.source == number for part in each.channel(CODE)]
+        today.update(zip(code, places_today(repository, code), strict=True))
+    return {each: _place(each.snippets[0], today.get(each.snippets[0])) for each in samples}
 
 
 def _place(snippet: Snippet, today: tuple[str, int] | None) -> Place:

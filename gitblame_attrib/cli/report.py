@@ -11,6 +11,7 @@ Examples:
   blame-attrib report
   blame-attrib report path/to/clone --account 'ghost@*'
   blame-attrib report --account ghost --known ../other-project --json
+  blame-attrib report --account ghost --html report.html
 """
 
 
@@ -23,6 +24,7 @@ Examples:
 @shared.threshold
 @click.option("--all", "everything", is_flag=True, help="Show every account, link and merge.")
 @shared.as_json
+@shared.output_file("--html", help="Also write a page with the evidence and plots.")
 @shared.channels
 @shared.history
 @shared.reads_sources
@@ -35,14 +37,19 @@ def command(
     threshold: float | None,
     everything: bool,
     as_json: bool,
+    html: Path | None,
     options: Options,
 ) -> None:
     """Tell who is behind the accounts of REPO, a path or a git URL."""
     from gitblame_attrib.analysis.reporting import report
 
     result = report(
-        repo, account, known=known, model=model, prior=prior, threshold=threshold, options=options
+        repo, account, known=known, model=model, prior=prior, threshold=threshold, details=bool(html), options=options
     )
+    if html:
+        from gitblame_attrib.report.page import write_html
+
+        write_html(result, html)
     if as_json:
         print_json(result)
     else:

@@ -1,0 +1,63 @@
+"""Fills the templates. Every value is escaped, and has its invisible characters spelled out."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from hashlib import sha256
+from importlib.resources import files
+from itertools import pairwise
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from gitblame_attrib import __version__
+from gitblame_attrib.analysis.details import Excerpt
+from gitblame_attrib.report.page import plots
+from gitblame_attrib.report.text import count, percent, printable
+
+_PACKAGE = "gitblame_attrib.report.page"
+_LONGEST_LINE = 400
+
+Piece = tuple[str, int | None]
+"""Some text, and the number of the habit that it shows."""
+
+
+def render(template: str, result: object) -> str:
+    environment = Environment(
+        loader=PackageLoader(_PACKAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_visible,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"percent": percent, "counted": count, "lines": _lines}
+    script = (files(_PACKAGE) / "templates" / "table.js").read_text(encoding="utf-8")
+    environment.globals |= {
+        "plots": plots,
+        "version": __version__,
+        "script": Markup(script),
+        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
+    }
+    return environment.get_template(template).render(result=result)
+
+
+def _visible(value: object) -> object:
+    if isinstance(value, str) and not isinstance(value, Markup):
+        return "\t".join(map(printable, value.split("\t")))
+    return value
+
+
+def _lines(excerpt: Excerpt) -> Iterator[list[Piece]]:
+    """Each line in pieces. Where marks overlap, the shortest one shows."""
+    text = excerpt.place.text
+    marks = sorted(excerpt.marks, key=lambda mark: mark.end - mark.start)
+    edges = {edge for mark in marks for edge in (mark.start, mark.end)}
+    for line in re.finditer(r"(?m)^.*$", text):
+        start, end = line.start(), min(line.end(), line.start() + _LONGEST_LINE)
+        cuts = sorted({start, end} | {edge for edge in edges if start < edge < end})
+        pieces: list[Piece] = [
+            (text[a:b], next((mark.habit for mark in marks if mark.start <= a < mark.end), None))
+            for a, b in pairwise(cuts)
+        ]
+        yield pieces + [("…", None)] * (end < line.end())

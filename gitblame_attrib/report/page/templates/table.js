@@ -1,0 +1,50 @@
+"use strict";
+// Sorts and filters the tables. Without this script they are complete, in their first order.
+const collator = new Intl.Collator("en", { numeric: true });
+
+for (const box of document.querySelectorAll(".sortable")) {
+  const body = box.querySelector("tbody");
+  const rows = [...body.rows];
+  const headings = [...box.querySelectorAll("th")];
+  const search = box.querySelector("input");
+  const kind = box.querySelector("select");
+  const words = rows.map((row) =>
+    [row.dataset.name ?? "", ...[...row.cells].map((cell) => (cell.dataset.key ? "" : cell.textContent))]
+      .join("\n")
+      .toLowerCase(),
+  );
+
+  const filter = () => {
+    const wanted = search.value.trim().toLowerCase();
+    rows.forEach((row, number) => {
+      row.hidden = !words[number].includes(wanted) || (!!kind?.value && row.dataset.kind !== kind.value);
+    });
+    const shown = rows.filter((row) => !row.hidden).length;
+    box.querySelector("output").value = shown < rows.length ? `${shown} of ${rows.length} shown` : "";
+  };
+
+  const sort = (heading) => {
+    const numeric = heading.classList.contains("n");
+    const before = heading.getAttribute("aria-sort");
+    const down = before ? before === "ascending" : numeric;
+    const key = (row) => row.cells[heading.cellIndex].dataset.key ?? row.cells[heading.cellIndex].textContent;
+    const compare = numeric ? (a, b) => key(a) - key(b) : (a, b) => collator.compare(key(a), key(b));
+    for (const each of headings) each.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", down ? "descending" : "ascending");
+    body.replaceChildren(...[...rows].sort((a, b) => (down ? compare(b, a) : compare(a, b))));
+  };
+
+  for (const heading of headings) heading.addEventListener("click", () => sort(heading));
+  box.querySelector(".controls").addEventListener("input", filter);
+  box.querySelector(".controls").hidden = false;
+}
+
+// Paper can't be unfolded.
+let folded = [];
+addEventListener("beforeprint", () => {
+  folded = [...document.querySelectorAll("details:not([open])")];
+  for (const each of folded) each.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const each of folded) each.open = false;
+});
