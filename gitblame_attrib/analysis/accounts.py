@@ -36,7 +36,8 @@ class Inquiry:
     """What the accounts of one report are judged by."""
 
     corpus: Corpus
-    repositories: Sequence[Repository]
+    repositories: Sequence[Repository | None]
+    """None for a folder of author folders."""
     options: Options
     odds: verdicts.Odds
     screening: bool
@@ -50,7 +51,7 @@ class Inquiry:
     def of(
         cls,
         corpus: Corpus,
-        repositories: Sequence[Repository],
+        repositories: Sequence[Repository | None],
         options: Options,
         saved: Model | None,
         prior: float | None,
@@ -98,7 +99,10 @@ class Inquiry:
             yield from map(self._case, keys, accounts, questions, self.answer(questions))
 
     def _case(self, key: str, samples: list[Sample], question: Question, answer: Answer) -> Case:
-        seen = any(sample.id in self.model.commits for sample in samples)
+        seen = not self.fitted and any(
+            each.id in self.model.commits or (each.time is None and self.model.has_seen(each))
+            for each in samples
+        )
         found = verdicts.attribution(
             self.model, samples, question, answer, self.odds.threshold, seen=seen
         )

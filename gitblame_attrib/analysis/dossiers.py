@@ -25,18 +25,19 @@ _COURSES = 3
 def details_of(inquiry: Inquiry, cases: Sequence[Case]) -> Details:
     """`cases` come likeliest first."""
     ranked = [case for case in cases if case.answer.ranking]
-    judges = {away: inquiry.judge(away=away) for away in (False, True)}
-    curves = {
-        away: verdicts.rehearsed_calibration(judge, inquiry.odds.prior)
-        for away, judge in judges.items()
-        if judge
+    prior = inquiry.odds.prior
+    judges = {
+        away: (judge, verdicts.rehearsed_calibration(judge, prior))
+        for away in (False, True)
+        if (judge := inquiry.judge(away=away))
     }
     dossiers = {}
     for case in ranked:
         best = case.answer.ranking[0]
-        judge = judges[best.away]
         dossiers[case.identity.key] = Dossier(
-            error_rate=judge and _error_rate(case, judge, curves[best.away], inquiry.odds.prior),
+            error_rate=_error_rate(case, *judges[best.away], prior)
+            if best.away in judges
+            else None,
             votes=_votes(inquiry, case),
             known_commits=int(inquiry.model.panel.counts[:, best.author].sum()),
         )

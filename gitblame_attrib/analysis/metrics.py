@@ -82,10 +82,26 @@ class Confusion:
     samples: int
 
 
+@dataclass(frozen=True)
+class Duplicate:
+    test: str
+    training: str
+    same_author: bool
+
+
+@dataclass(frozen=True)
+class Importance:
+    measure: str
+    shap: float
+    """The mean absolute SHAP value."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Evaluation:
     split: str
     flattering: bool = False
+    classifier: str = "default"
+    folds: int = 1
     authors: int
     candidates: int
     samples: int
@@ -102,6 +118,10 @@ class Evaluation:
     by_age: list[Point]
     confusions: list[Confusion]
     per_author: list[AuthorScore]
+    duplicates: list[Duplicate] = field(default_factory=list)
+    accuracy_without_duplicates: float | None = None
+    explanation: list[Importance] = field(default_factory=list)
+    """Largest first."""
     channels: list[str] = field(default_factory=list)
     sources: list[Revision] = field(default_factory=list)
     left_out: dict[str, dict[str, int]] = field(default_factory=dict)

@@ -49,7 +49,7 @@ def _wishes(number: int, case: Case, own: Sequence[Sample], joint: Floats) -> It
     yield from (_Wish(number, own[index], best) for index in order[:_ALIKE])
     if own and others:
         margins = joint[:, others] - joint[:, [best]]
-        index, rival = np.unravel_index(margins.argmax(), margins.shape)
+        index, rival = divmod(int(margins.argmax()), len(others))
         if margins[index, rival] > 0:
             yield _Wish(number, own[index], others[rival])
 

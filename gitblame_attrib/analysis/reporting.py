@@ -11,7 +11,7 @@ from gitblame_attrib.analysis.results import Account, Calibration, Link, Report,
 from gitblame_attrib.analysis.telling import telling_places
 from gitblame_attrib.analysis.trained import Model, as_model
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.sources.corpus import Source, gather, open_sources
+from gitblame_attrib.sources.corpus import Source, gather, open_readers
 from gitblame_attrib.sources.options import Options
 
 
@@ -36,7 +36,7 @@ def report(
         raise InputError("A saved model takes no more candidates; leave out --known or --model.")
     saved = None if model is None else as_model(model)
     known = [known] if isinstance(known, str | Path) else known
-    with open_sources([source, *known], options) as readers:
+    with open_readers([source, *known], options) as readers:
         corpus = gather(readers, options, [accounts] if isinstance(accounts, str) else accounts)
         repositories = [reader.repository for reader in readers]
         inquiry = Inquiry.of(corpus, repositories, options, saved, prior, threshold)

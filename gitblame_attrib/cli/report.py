@@ -27,6 +27,7 @@ Examples:
 @shared.output_file("--html", help="Also write a page with the evidence and plots.")
 @shared.channels
 @shared.history
+@shared.author_folders
 @shared.reads_sources
 def command(
     repo: str,
@@ -44,7 +45,14 @@ def command(
     from gitblame_attrib.analysis.reporting import report
 
     result = report(
-        repo, account, known=known, model=model, prior=prior, threshold=threshold, details=bool(html), options=options
+        repo,
+        account,
+        known=known,
+        model=model,
+        prior=prior,
+        threshold=threshold,
+        details=bool(html),
+        options=options,
     )
     if html:
         from gitblame_attrib.report.page import write_html

@@ -34,7 +34,9 @@ _GROUP_ID = re.compile(r'(?<=<g) id="[^"]*"')
 
 def plot(
     height: float = 3.0, width: float = 4.6
-) -> Callable[[Callable[Concatenate[Axes, Given], None]], Callable[Concatenate[str, Given], Markup]]:
+) -> Callable[
+    [Callable[Concatenate[Axes, Given], None]], Callable[Concatenate[str, Given], Markup]
+]:
     """Makes a function that draws on axes into one that takes a unique name and returns SVG."""
 
     def decorate(

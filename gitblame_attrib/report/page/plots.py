@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from gitblame_attrib.analysis.details import Course
-from gitblame_attrib.analysis.metrics import Cell, Confusion, Point
+from gitblame_attrib.analysis.metrics import Cell, Confusion, Importance, Point
 from gitblame_attrib.analysis.results import Calibration
 from gitblame_attrib.report.page.drawing import BLUE, GREY, INK, ORANGE, plot
 from gitblame_attrib.report.text import percent, printable
@@ -16,7 +16,6 @@ from gitblame_attrib.report.text import percent, printable
 FEW_TRIALS = 20
 """A figure from fewer is drawn faintly."""
 _SHADES = LinearSegmentedColormap.from_list("shades", ["#f4f8fc", "#123f73"])
-_LONGEST_LABEL = 26
 
 
 @plot()
@@ -72,6 +71,15 @@ def confusions(axes: Axes, pairs: Sequence[Confusion], unit: str) -> None:
     axes.set(ylim=(max(len(pairs), 4) - 0.5, -0.5), xlabel=unit)
 
 
+@plot(height=4.8)
+def importances(axes: Axes, measures: Sequence[Importance]) -> None:
+    places = range(len(measures))
+    axes.barh(places, [each.shap for each in measures], 0.6, color=BLUE)
+    axes.set_yticks(places, [_label(each.measure, 40) for each in measures], size=7.5)
+    axes.xaxis.set_major_locator(MaxNLocator(4))
+    axes.set(ylim=(len(measures) - 0.5, -0.5), xlabel="mean |SHAP value|")
+
+
 @plot(height=2.5)
 def courses(axes: Axes, lines: Sequence[Course], threshold: float) -> None:
     """The legend is the page's, where long names can wrap."""
@@ -93,8 +101,13 @@ def _counted(axes: Axes, x: Sequence[float], y: Sequence[float], trials: Sequenc
     box = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.8}
     for *place, number in zip(x, y, trials, strict=True):
         axes.annotate(
-            f"n={number:,}", (place[0], place[1]), (0, 7), textcoords="offset points",
-            ha="center", size=7.5, bbox=box,
+            f"n={number:,}",
+            (place[0], place[1]),
+            (0, 7),
+            textcoords="offset points",
+            ha="center",
+            size=7.5,
+            bbox=box,
         )
     axes.margins(x=0.08)
     _shares(axes, top=1.1)
@@ -106,6 +119,6 @@ def _shares(axes: Axes, top: float) -> None:
     axes.grid(axis="y")
 
 
-def _label(name: str) -> str:
+def _label(name: str, longest: int = 26) -> str:
     name = printable(name)
-    return name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…"
+    return name if len(name) <= longest else f"{name[: longest - 1]}…"
