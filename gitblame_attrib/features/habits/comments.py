@@ -1,0 +1,56 @@
+"""Habits in the form of comments and docstrings."""
+
+from functools import partial
+
+from gitblame_attrib.features.habits.habit import BRACED, PYTHON, Form, Habit
+
+_MARK = r"(?://|#|/\*\*?)"
+# The first line of a comment, which has no comment on the line before it.
+_FIRST = rf"(?:\A|^\x02*+\n)\x02*+(?P<m>{_MARK} ?)"
+_LAST = r"(?=(?: \*/)?$(?!\n\x02*+(?://|#| *\*)))"
+_SENTENCE = rf"(?P<a>{_MARK} ?[A-Za-z][\w',]*+ [^\n=;(){{}}]* [A-Za-z]++)"
+
+_comments = partial(Habit, topic="comments", layer="comments", mechanical=True, hints=("#", "/"))
+_docstrings = partial(_comments, languages=PYTHON, mechanical=False, hints=('"""',))
+
+# fmt: off
+HABITS = (
+    _comments("comment marker", languages=BRACED, forms=(
+        Form("line", "writes one-line comments with `//`",
+             r"(?<![^\x02\n])//(?![/!]) ?(?P<a>[^\n*]*[^\s*\\])$", "// {a}"),
+        Form("block", "writes one-line comments with `/* */`",
+             r"/\*(?![*!]) ?(?P<a>[^\n*]*[^\s*\\]) ?\*/$", "/* {a} */"),
+        Form("doc", "writes one-line comments with `/** */`", r"/\*\* [^\n*]*\*/$"))),
+    _comments("comment space", forms=(
+        Form("spaced", "puts a space after a comment's marker",
+             r"(?<![^\x02\n])(?P<m>//|#) (?=[A-Za-z])", "{m} "),
+        Form("tight", "puts no space after a comment's marker",
+             r"(?<![^\x02\n])(?P<m>//|#)(?=[A-Za-z])", "{m}"))),
+    _comments("comment case", forms=(
+        Form("capital", "starts comments with a capital", _FIRST + r"[A-Z](?=[a-z]+ [a-z])",
+             lambda parts: parts["text"][:-1] + parts["text"][-1].upper()),
+        Form("lower", "starts comments in lower case", _FIRST + r"[a-z](?=[a-z]+ [a-z])",
+             lambda parts: parts["text"][:-1] + parts["text"][-1].lower()))),
+    _comments("comment end", forms=(
+        Form("period", "ends comments with a full stop", rf"{_SENTENCE}\.{_LAST}", "{a}."),
+        Form("none", "ends comments without a full stop", _SENTENCE + _LAST, "{a}"))),
+    Habit("comment place", "comments", hints=("\x02",), forms=(
+        Form("above", "puts comments on lines of their own", r"^[ \t]*+\x02+$"),
+        Form("beside", "puts comments at the end of a line of code",
+             r"\x02(?<=[^\s\x02] \x02)\x02*$|\x02(?<=[^\s\x02]  \x02)\x02*$"))),
+    _comments("reminder", hints=("TODO", "FIXME", "XXX"), forms=tuple(
+        Form(word, f"marks open work with `{word}`", rf"\b{word}\b", word)
+        for word in ("TODO", "FIXME", "XXX"))),
+    _docstrings("docstring opening", forms=(
+        Form("same line", "starts a docstring on the line of its quotes",
+             r'^(?P<a>\x02+""")(?=[A-Za-z].*(?<!""")$)', "{a}"),
+        Form("next line", "starts a docstring on the line after its quotes",
+             r'^(?P<a>\x02+""")\n *(?=[A-Za-z])', "{a}\n{indent}"),
+        Form("spaced", "puts a space after a docstring's opening quotes",
+             r'^(?P<a>\x02+""") (?=[A-Za-z])', "{a} "))),
+    _docstrings("docstring end", forms=(
+        Form("period", "ends docstrings with a full stop",
+             r'\.(?<=[a-z]\.)(?=\s*"""$)', "."),
+        Form("none", "ends docstrings without a full stop", r'(?<=[a-z])(?=\s*"""$)', ""))),
+)
+# fmt: on

@@ -1,0 +1,114 @@
+"""Choices between constructs that do the same."""
+
+from functools import partial
+
+from gitblame_attrib.features.habits.habit import (
+    BRACED,
+    C_FAMILY,
+    PYTHON,
+    SCRIPTS,
+    Form,
+    Habit,
+    Parts,
+)
+
+_CPP = frozenset({"cpp"})
+_NAME = r"(?P<a>[A-Za-z_][\w.]*+)"
+_ALONE, _ENDS = r"(?:(?<=[;\t] )|(?<=[;\t])|(?<=  ))", r"(?=[;)])"
+
+_choice = partial(Habit, topic="constructs")
+
+
+def _requote(quote: str, parts: Parts) -> str | None:
+    content = parts["text"][1:-1]
+    return None if set(content) & set("\\'\"") else quote + content + quote
+
+
+def _spellings(name: str, languages: frozenset[str], *spellings: tuple[str, str]) -> Habit:
+    """Forms that are each one fixed text, with the pattern that finds it."""
+    forms = tuple(
+        Form(text, f"writes `{text}`", pattern, text.replace("{", "{{").replace("}", "}}"))
+        for text, pattern in spellings
+    )
+    return _choice(name, forms=forms, languages=languages)
+
+
+# fmt: off
+HABITS = (
+    _choice("quotes", languages=PYTHON | SCRIPTS, mechanical=True, forms=(
+        Form("double", 'quotes strings with `"`', r'"\x03*"', partial(_requote, '"')),
+        Form("single", "quotes strings with `'`", r"'\x03*'", partial(_requote, "'")))),
+    _choice("increment", languages=BRACED, hints=("++", "+="), forms=(
+        Form("postfix", "counts with `i++`", rf"{_ALONE}{_NAME}\+\+{_ENDS}", "{a}++"),
+        Form("prefix", "counts with `++i`", rf"{_ALONE}\+\+{_NAME}{_ENDS}", "++{a}"),
+        Form("sum", "counts with `i += 1`", rf"{_ALONE}{_NAME} ?\+= ?1{_ENDS}", "{a} += 1"))),
+    _choice("null test", languages=C_FAMILY, forms=(
+        Form("not", "tests with `!p`", r"\(!(?P<a>[\w.>-]++)\)", "(!{a})"),
+        Form("compare", "tests with `p == NULL`",
+             r"\((?P<a>[\w.>-]++) ?== ?(?:NULL|nullptr)\)", "({a} == NULL)"),
+        Form("reversed", "tests with `NULL == p`",
+             r"\((?:NULL|nullptr) ?== ?(?P<a>[\w.>-]++)\)", "(NULL == {a})"))),
+    _choice("return value", languages=BRACED, forms=(
+        Form("bare", "writes `return x;`", r"return (?P<a>[^\s(;][^;\n]*);", "return {a};"),
+        Form("wrapped", "writes `return (x);`", r"return ?\((?P<a>[^()\n]*)\);", "return ({a});"))),
+    _spellings("null", _CPP, ("NULL", r"NULL\b(?<!\wNULL)"), ("nullptr", r"nullptr\b")),
+    _spellings("endless loop", C_FAMILY, ("for (;;)", r"for ?\( ?; ?; ?\)"),
+               ("while (1)", r"while ?\(1\)"), ("while (true)", r"while ?\(true\)")),
+    _spellings("append", _CPP, ("push_back", r"push_back\b"), ("emplace_back", r"emplace_back\b")),
+    _choice("conditional compilation", languages=C_FAMILY, forms=(
+        Form("ifdef", "writes `#ifdef X`", r"#ifdef (?P<a>\w+)$", "#ifdef {a}"),
+        Form("defined", "writes `#if defined(X)`",
+             r"#if defined ?\((?P<a>\w+)\)$", "#if defined({a})"))),
+    _choice("sizeof", languages=C_FAMILY, forms=(
+        Form("value", "takes the size of a value, as in `sizeof(*p)`", r"sizeof ?\(?\*\w+\)?"),
+        Form("type", "takes the size of a type", r"sizeof ?\((?:struct \w+|\w+_t|int|char)\b"))),
+    _choice("cast", languages=_CPP, forms=(
+        Form("named", "casts with `static_cast<T>`", r"(?:static|reinterpret)_cast<"),
+        Form("c", "casts with `(T)x`", r"\((?:int|char|double|long|\w+_t) ?\**\) ?(?=[\w(])"))),
+    _choice("loop", languages=_CPP, forms=(
+        Form("range", "loops with `for (x : xs)`", r"for ?\([^;\n]*?[^:]:(?!:)"),
+        Form("index", "loops with an index or an iterator", r"for ?\([^;\n]*;"))),
+    _choice("local type", languages=_CPP, forms=(
+        Form("auto", "declares variables with `auto`", r"auto[ &*]+\w+ ="),
+        Form("named", "spells out the types of variables",
+             r"^[ \t]++(?:const )?+(?!auto|else)[\w:<>]++[ &*]++\w++ ="))),
+    _choice("formatting", languages=PYTHON, forms=(
+        Form("f", "formats with f-strings", r"f(?<!\wf)[\"']\x03"),
+        Form("format", "formats with `.format()`", r"\.format\("),
+        Form("percent", "formats with `%`", r"[\"'] % "))),
+    _spellings("empty dict", PYTHON, ("{}", r"\{\}"), ("dict()", r"dict\(\)(?<![\w.]dict..)")),
+    _spellings("empty list", PYTHON, ("[]", r"\[\]"), ("list()", r"list\(\)(?<![\w.]list..)")),
+    _choice("import", languages=PYTHON, hints=("import",), forms=(
+        Form("module", "imports whole modules", r"^ *import [\w.]+"),
+        Form("names", "imports with `from x import y`", r"^ *from \w[\w.]* import"),
+        Form("relative", "imports with `from . import`", r"^ *from \.[\w.]* import"))),
+    _choice("annotations", languages=PYTHON, forms=(
+        Form("typed", "annotates what functions return", r"\) ?-> ?[^\n:]+:$"),
+        Form("untyped", "leaves functions without annotations", r"def \w+\([^:\n]*\):$"))),
+    _choice("optional", languages=PYTHON, hints=("Optional", "| None"), forms=(
+        Form("optional", "writes `Optional[T]`", r"Optional\[(?P<a>[\w.]+)\]", "Optional[{a}]"),
+        Form("union", "writes `T | None`", rf"\b{_NAME} \| None", "{a} | None"))),
+    _choice("membership", languages=PYTHON, forms=(
+        Form("tuple", "writes `in (a, b)`", r" in \((?P<a>[^()\n,]+,[^()\n]+)\)", " in ({a})"),
+        Form("list", "writes `in [a, b]`", r" in \[(?P<a>[^][\n,]+,[^][\n]+)\]", " in [{a}]"),
+        Form("set", "writes `in {a, b}`", r" in \{(?P<a>[^{}\n,:]+,[^{}\n]+)\}"))),
+    _choice("absence", languages=PYTHON, forms=(
+        Form("not", "tests with `if not x`", rf"if not {_NAME}:"),
+        Form("is", "tests with `if x is None`", rf"if {_NAME} is None:"),
+        Form("equals", "tests with `== None` or `len(x) == 0`",
+             r"if (?:\S+ == None|len\S+ == 0):"))),
+    _choice("paths", languages=PYTHON, forms=(
+        Form("os", "handles paths with `os.path`", r"os\.path\.\w+"),
+        Form("pathlib", "handles paths with `pathlib`", r"Path\((?<!\wPath\()"))),
+    _choice("declaration", languages=SCRIPTS, forms=tuple(
+        Form(word, f"declares with `{word}`", rf"\b{word}(?= )") for word in ("var", "let", "const")
+    )),
+    _spellings("equality", SCRIPTS, ("===", "==="), ("==", "(?<![=!])==(?!=)")),
+    _choice("function", languages=SCRIPTS, forms=(
+        Form("keyword", "writes callbacks with `function`", r"function ?\("),
+        Form("arrow", "writes callbacks with `=>`", "=>"))),
+    _choice("semicolon", languages=SCRIPTS, forms=(
+        Form("with", "ends statements with `;`", r"\);$", ");"),
+        Form("without", "ends statements without `;`", r"\)$(?!\n\s*[.{)(\[])", ")"))),
+)
+# fmt: on

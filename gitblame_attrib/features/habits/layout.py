@@ -1,0 +1,167 @@
+"""Habits of white space, line breaks and braces."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from gitblame_attrib.features.habits.habit import (
+    BRACED,
+    C_FAMILY,
+    PYTHON,
+    SCRIPTS,
+    Form,
+    Found,
+    Habit,
+    Parts,
+)
+from gitblame_attrib.features.habits.reading import Reading
+
+_UNITS = {"tabs": "\t", **{f"{width} spaces": " " * width for width in (2, 3, 4, 8)}}
+_STEP = re.compile(r"^([ \t]*+).*[{:]\n\1([ \t]+)[^\s\x02]", re.MULTILINE)
+_INDENT = re.compile(r"^[ \t]++(?=.)", re.MULTILINE)
+_NOT_CALLED = (
+    "if|for|foreach|while|switch|catch|return|and|or|not|in|is|elif|else|except|assert|import|with"
+    "|yield|await|async|function|case|raise|del|lambda|as|match|void|int|char|using|lock|try|let"
+)
+_LEFT, _RIGHT = r"[\w)\]\"']", r"(?=[\w(\[\"'])"
+_CONTROL = r"^(?P<a>[ \t]++(?:\} ?)?(?:else )?(?:if|for|while|switch)\b.*\))"
+_DEFINITION = r"^(?P<a>[A-Za-z_].*\)(?: const)?)"
+_TYPE = r"\b(?P<a>char|void|int|auto|[A-Z]\w*[a-z]|\w+_t)"
+_DECLARED = r"(?=[a-z_]\w*+(?: =|[,;)(]))"
+
+_layout = partial(Habit, topic="layout", mechanical=True)
+_braces = partial(Habit, topic="braces", languages=BRACED, mechanical=True)
+
+
+def _indentation(reading: Reading) -> Iterator[Found]:
+    steps = Counter(found[2] for found in _STEP.finditer(reading.code))
+    usual = max(steps, key=steps.__getitem__, default="\t")
+    for name, unit in _UNITS.items():
+        if unit == usual:
+            for found in _INDENT.finditer(reading.shown):
+                levels = len(re.findall(f"{unit}|.+", found[0])) - bool(found[0].replace(unit, ""))
+                if levels and reading.code[found.end()] != "\x03":
+                    rest = found[0][levels * len(unit) :]
+                    yield name, *found.span(), {"levels": "." * levels, "rest": rest}
+
+
+def _indent(unit: str, parts: Parts) -> str:
+    return unit * len(parts["levels"]) + parts["rest"]
+
+
+def _spacing(name: str, operators: str, sign: str, languages: frozenset[str] | None) -> Habit:
+    operator = f"(?P<o>{operators})"
+    spaced = f" (?<={_LEFT} ){operator} {_RIGHT}"
+    tight = f"(?<={_LEFT})(?<!\\d[eE]){operator}{_RIGHT}"
+    forms = (
+        Form("spaced", f"puts spaces around `{sign}`, as in `a {sign} b`", spaced, " {o} "),
+        Form("tight", f"puts no spaces around `{sign}`, as in `a{sign}b`", tight, "{o}"),
+    )
+    return _layout(name, forms=forms, languages=languages)
+
+
+def _gaps(name: str, left: str, right: str, *forms: tuple[str, str, str], **more: object) -> Habit:
+    """Forms that differ in what stands between the group `a` and a lookahead."""
+    made = []
+    for form, words, gap in forms:
+        pattern = re.escape(gap.replace("{indent}", "")) + r"[ \t]*+" * ("{indent}" in gap)
+        made.append(Form(form, words, f"{left}{pattern}{right}", "{a}" + gap))
+    return replace(_layout(name, forms=tuple(made)), **more)  # type: ignore[arg-type]
+
+
+def _brace(name: str, left: str, what: str) -> Habit:
+    return _gaps(
+        name,
+        left,
+        r"(?=\{$)",
+        ("same line", f"opens {what} brace on the same line", " "),
+        ("tight", f"opens {what} brace with no space, as in `){{`", ""),
+        ("own line", f"opens {what} brace on a line of its own", "\n{indent}"),
+        topic="braces",
+        languages=BRACED,
+        hints=("{",),
+    )
+
+
+# fmt: off
+HABITS = (
+    _layout("indentation", finder=_indentation, forms=tuple(
+        Form(name, f"indents with {name}", write=partial(_indent, unit))
+        for name, unit in _UNITS.items())),
+    _gaps("keyword space", r"(?P<a>if|for|while|switch|catch)(?<!\wif)(?<!\wfor)", r"(?=\()",
+          ("spaced", "writes `if (` with a space", " "),
+          ("tight", "writes `if(` with no space", ""), languages=BRACED),
+    _gaps("call space", rf"\b(?=\w++ ?\()(?!(?:{_NOT_CALLED})\b)(?P<a>[A-Za-z_]\w*+)", r"(?=\()",
+          ("tight", "writes calls as `f(x)`", ""),
+          ("spaced", "writes calls as `f (x)`, with a space", " "), languages=BRACED | PYTHON),
+    _gaps("comma space", "(?P<a>,)", _RIGHT,
+          ("spaced", "puts a space after a comma", " "),
+          ("tight", "puts no space after a comma", "")),
+    _spacing("assignment space", "=", "=", BRACED),
+    _spacing("comparison space", r"[=!<>+-]=|&&|\|\|", "==", BRACED | PYTHON),
+    _spacing("arithmetic space", "[-+/%]", "+", BRACED | PYTHON),
+    _layout("keyword argument space", languages=PYTHON, hints=("=",), forms=(
+        Form("tight", "writes keyword arguments as `a=1`",
+             r"(?P<a>[(,] ?\w++)=(?=[^\s=][^\n(]*\))", "{a}="),
+        Form("spaced", "writes keyword arguments as `a = 1`",
+             r"(?P<a>[(,] ?\w++) = (?=[^\n(]*\))", "{a} = "))),
+    _layout("parenthesis padding", languages=BRACED | PYTHON, forms=(
+        Form("tight", "puts no spaces inside parentheses",
+             r"\((?P<a>[^\s()][^()\n]*+)(?<! )\)", "({a})"),
+        Form("padded", "pads parentheses, as in `( x )`",
+             r"\( (?P<a>[^\s()][^()\n]*) \)", "( {a} )"))),
+    _layout("pointer", languages=C_FAMILY, hints=("*", "&"), forms=(
+        Form("name", "binds `*` to the name, as in `char *p`",
+             rf"{_TYPE} (?P<o>\*+|&){_DECLARED}", "{a} {o}"),
+        Form("type", "binds `*` to the type, as in `char* p`",
+             rf"{_TYPE}(?P<o>\*+|&) {_DECLARED}", "{a}{o} "),
+        Form("between", "spaces `*` on both sides, as in `char * p`",
+             rf"{_TYPE} (?P<o>\*+|&) {_DECLARED}", "{a} {o} "))),
+    _layout("trailing space", forms=(
+        Form("none", "leaves no space at the end of a line", r"(?P<a>[;:,{)])$", "{a}"),
+        Form("some", "leaves spaces at the end of a line", r"(?P<a>[;:,{)])[ \t]+$"))),
+    _gaps("blank before return", r"(?P<a>[^\s:{\x02]\n)", r"(?=[ \t]+return\b)",
+          ("blank", "leaves a blank line before `return`", "\n"),
+          ("none", "leaves no blank line before `return`", ""), hints=("return",)),
+    _gaps("blank before block", r"(?P<a>[^\s:{\x02]\n)", r"(?=[ \t]+(?:if|for|while|try|with)\b)",
+          ("blank", "leaves a blank line before `if` and `for`", "\n"),
+          ("none", "leaves no blank line before `if` and `for`", "")),
+    _gaps("blank before comment", r"(?P<a>[^\s:{\x02]\n)", r"(?=[ \t]+\x02)",
+          ("blank", "leaves a blank line before a comment", "\n"),
+          ("none", "leaves no blank line before a comment", ""), hints=("\x02",)),
+    _gaps("blank after opening", r"(?P<a>[{:]\n)", r"(?=[ \t]+\w)",
+          ("blank", "starts a block with a blank line", "\n"),
+          ("none", "starts a block with no blank line", "")),
+    _gaps("trailing comma", r"(?P<a>[\w)\]}\"'])", r"(?=\n[ \t]*+[)\]])",
+          ("comma", "puts a comma after the last item of a list", ","),
+          ("none", "puts no comma after the last item of a list", ""), languages=PYTHON | SCRIPTS),
+    _layout("operator at break", hints=("&&", "||", "and", "or"), forms=(
+        Form("after", "breaks a condition after `&&` or `and`",
+             r" (?P<o>&&|\|\||and|or)\n(?P<a>[ \t]++)", " {o}\n{a}"),
+        Form("before", "breaks a condition before `&&` or `and`",
+             r"\n(?<![\x02\\]\n)(?P<a>[ \t]++)(?P<o>&&|\|\||and|or) ", "\n{a}{o} "))),
+    Habit("continuation", "layout", (
+        Form("hanging", "breaks a long call right after `(`", r"\($"),
+        Form("aligned", "breaks a long call after some arguments", r"\([^()\n]++(?<=,)$"),
+        Form("backslash", "continues lines with a backslash", r"\\$"))),
+    Habit("line length", "layout", layer="text", forms=(
+        Form("80", "ends long lines by column 80", r"^.{65,80}+$"),
+        Form("100", "lets lines run to between 81 and 100 columns", r"(?<=^.{80}).{1,20}+$"),
+        Form("more", "lets lines run past 100 columns", r"(?<=^.{100}).+"))),
+    _brace("block brace", _CONTROL, "a block's"),
+    _brace("function brace", _DEFINITION, "a function's"),
+    _braces("else", hints=("else",), forms=(
+        Form("cuddled", "writes `} else` on one line", r"\} ?else\b", "}} else"),
+        Form("own line", "starts `else` on a new line after `}`",
+             r"\}\n[ \t]*else\b", "}}\n{indent}else"))),
+    _braces("lone statement", mechanical=False, hints=("if", "for", "while"), forms=(
+        Form("braced", "puts braces around a lone statement",
+             _CONTROL + r"\s*\{\n(?P<b>[^\n{}]*;)\n[ \t]*\}$", "{a} {{\n{b}\n{indent}}}"),
+        Form("bare", "leaves a lone statement without braces",
+             _CONTROL + r"\n(?P<b>[^\n{}]*;)$", "{a}\n{b}"),
+        Form("one line", "puts a lone statement on the line of its `if`",
+             _CONTROL + r" (?:return|break|continue|goto)\b.*;$"))),
+)
+# fmt: on
