@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 Given = ParamSpec("Given")
 
-BLUE, ORANGE, GREY, INK = "#1f5fa8", "#b8560f", "#77818c", "#1c2430"
+BLUE, ORANGE, GREY, INK, RULE = "#1f5fa8", "#b8560f", "#77818c", "#1c2430", "#d9dee4"
 _STYLE = {
     "svg.fonttype": "none",
     "text.parse_math": False,
@@ -24,7 +24,7 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "grid.color": "#e4e8ec",
+    "grid.color": RULE,
     "legend.frameon": False,
 }
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))

@@ -10,12 +10,12 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from gitblame_attrib.analysis.details import Course
 from gitblame_attrib.analysis.metrics import Cell, Confusion, Importance, Point
 from gitblame_attrib.analysis.results import Calibration
-from gitblame_attrib.report.page.drawing import BLUE, GREY, INK, ORANGE, plot
+from gitblame_attrib.report.page.drawing import BLUE, GREY, INK, ORANGE, RULE, plot
 from gitblame_attrib.report.text import percent, printable
 
-FEW_TRIALS = 20
-"""A figure from fewer is drawn faintly."""
-_SHADES = LinearSegmentedColormap.from_list("shades", ["#f4f8fc", "#123f73"])
+FEW_TRIALS = 10
+"""A figure from fewer is drawn without colour."""
+_SHADES = LinearSegmentedColormap.from_list("shades", ["#e8f1fb", "#4a8bd0", "#0d3563"])
 
 
 @plot()
@@ -30,7 +30,10 @@ def calibration(axes: Axes, found: Calibration) -> None:
 @plot()
 def by_commits(axes: Axes, points: Sequence[Point], unit: str) -> None:
     _counted(axes, [p.at for p in points], [p.accuracy for p in points], [p.trials for p in points])
-    axes.set(xticks=[point.at for point in points], xlabel=f"{unit} that vote", ylabel="accuracy")
+    axes.set_xscale("log")
+    axes.minorticks_off()
+    axes.set_xticks([point.at for point in points], [str(point.at) for point in points])
+    axes.set(xlabel=f"{unit} that vote", ylabel="accuracy")
 
 
 @plot()
@@ -47,9 +50,9 @@ def by_evidence(axes: Axes, cells: Sequence[Cell], unit: str) -> None:
     rows, columns = sorted({c.training for c in cells}), sorted({c.test for c in cells})
     for cell in cells:
         x, y, few = columns.index(cell.test), rows.index(cell.training), cell.trials < FEW_TRIALS
-        shade = _SHADES(cell.accuracy, 0.3 if few else 1)
-        axes.add_patch(Rectangle((x - 0.48, y - 0.48), 0.96, 0.96, facecolor=shade))
-        ink = "white" if cell.accuracy > 0.6 and not few else INK
+        shade = "white" if few else _SHADES(cell.accuracy)
+        axes.add_patch(Rectangle((x - 0.47, y - 0.47), 0.94, 0.94, fc=shade, ec=RULE))
+        ink = GREY if few else "white" if cell.accuracy > 0.55 else INK
         axes.text(x, y, percent(cell.accuracy), color=ink, ha="center", va="bottom", weight="bold")
         axes.text(x, y - 0.06, f"n={cell.trials:,}", color=ink, ha="center", va="top", size=7.5)
     axes.set_xticks(range(len(columns)), map(str, columns))
@@ -60,12 +63,12 @@ def by_evidence(axes: Axes, cells: Sequence[Cell], unit: str) -> None:
     axes.tick_params(length=0)
 
 
-@plot(height=3.6)
+@plot(height=3.3)
 def confusions(axes: Axes, pairs: Sequence[Confusion], unit: str) -> None:
     places = range(len(pairs))
     axes.bar_label(axes.barh(places, [p.samples for p in pairs], 0.6, color=ORANGE), padding=3)
     labels = [f"{_label(pair.author)}\n→ {_label(pair.taken_for)}" for pair in pairs]
-    axes.set_yticks(places, labels, size=7.5)
+    axes.set_yticks(places, labels, size=7)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.margins(x=0.1)
     axes.set(ylim=(max(len(pairs), 4) - 0.5, -0.5), xlabel=unit)

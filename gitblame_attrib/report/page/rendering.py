@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
 from itertools import pairwise
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -31,7 +32,13 @@ def render(template: str, result: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": percent, "counted": count, "lines": _lines}
+    environment.filters |= {
+        "percent": percent,
+        "chance": _chance,
+        "counted": count,
+        "lines": _lines,
+        "source_name": _source_name,
+    }
     script = (files(_PACKAGE) / "templates" / "table.js").read_text(encoding="utf-8")
     environment.globals |= {
         "plots": plots,
@@ -46,6 +53,19 @@ def _visible(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup):
         return "\t".join(map(printable, value.split("\t")))
     return value
+
+
+def _chance(probability: float | None) -> str:
+    """A probability that was rounded to zero is still not impossible."""
+    return percent(probability if probability is None else max(probability, 1e-4))
+
+
+def _source_name(source: str) -> str:
+    """A folder goes by its own name: a page is passed on, and the path may name its maker."""
+    if ":" in source.partition("/")[0]:
+        return source
+    path = Path(source).resolve()
+    return path.parent.name if path.name == ".git" else path.name
 
 
 def _lines(excerpt: Excerpt) -> Iterator[list[Piece]]:
