@@ -11,8 +11,8 @@ from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.identities import identify
 
 AUTHORS = 100
-COMMITS_EACH = 15
-OWN_COMMITS = 200
+COMMITS_EACH = 25
+OWN_COMMITS = 300
 
 _Found = tuple[int, Commit]
 
@@ -49,4 +49,4 @@ def read_authors(readers: Sequence[Evidence], me: Collection[str] = ()) -> Corpu
 
 def _regularity(commits: Sequence[_Found]) -> tuple[int, int]:
     """Authors with enough commits come first, and among them those who were here last."""
-    return min(len(commits), 2 * COMMITS_EACH), commits[-1][1].time
+    return min(len(commits), COMMITS_EACH), commits[-1][1].time

@@ -21,7 +21,7 @@ from gitblame_attrib.guard.ranking import FEWEST_TO_RANK, rank
 from gitblame_attrib.guard.results import Enrolment
 from gitblame_attrib.guard.scorer import Scores
 from gitblame_attrib.guard.training import train
-from gitblame_attrib.sources.corpus import Source, count_signatures, open_sources
+from gitblame_attrib.sources.corpus import count_signatures, open_sources
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.identities import identify
 from gitblame_attrib.sources.options import Options
@@ -36,7 +36,7 @@ _USUAL_ZONE = 0.1
 
 def enroll(
     me: str | Sequence[str],
-    sources: Source | Sequence[Source],
+    sources: str | Path | Sequence[str | Path],
     profile: str | Path | None = None,
     options: Options | None = None,
 ) -> Enrolment:

@@ -12,6 +12,7 @@ from gitblame_attrib.sources.changes import split_change
 from gitblame_attrib.sources.clone import Clone
 from gitblame_attrib.sources.commits import is_revert, message_snippet
 from gitblame_attrib.sources.corpus import cap_lines
+from gitblame_attrib.sources.patches import FilePatch
 from gitblame_attrib.sources.paths import PathFilter
 from gitblame_attrib.sources.records import Record
 from gitblame_attrib.sources.staged import staged_record
@@ -36,8 +37,11 @@ def staged_proposal(clone: Clone, paths: PathFilter, message: Path | None = None
 def committed_proposals(
     clone: Clone, paths: PathFilter, records: Sequence[Record]
 ) -> Iterator[Proposal]:
-    for record, additions in zip(records, committed_additions(clone.git, records), strict=True):
-        yield _proposal(record, additions, paths)
+    cut_off = {each.id for each in records if each.parents and each.id in clone.shallow}
+    found = committed_additions(clone.git, [each for each in records if each.id not in cut_off])
+    for record in records:
+        unknown = Additions(unread={f"the files of {record.id[:10]}": left_out.SHALLOW})
+        yield _proposal(record, unknown if record.id in cut_off else next(found), paths)
 
 
 def _proposal(record: Record, additions: Additions, paths: PathFilter) -> Proposal:
@@ -52,8 +56,21 @@ def _proposal(record: Record, additions: Additions, paths: PathFilter) -> Propos
     sample = Sample(record.id, author.address, cap_lines(snippets), author.time, own_names=names)
     unread = [Unread(path, reason, False) for path, reason in additions.unread.items()]
     unread += [
+        Unread(file.path, left_out.LFS_POINTER, False)
+        for file in additions.files
+        if _is_lfs_pointer(file)
+    ]
+    unread += [
         Unread(path, reason, True)
         for path, reason in change.skipped.items()
         if reason in left_out.UNREADABLE
     ]
     return Proposal(record, additions, code, sample, unread)
+
+
+def _is_lfs_pointer(file: FilePatch) -> bool:
+    """Git LFS sends the real content by itself, and git never shows it."""
+    runs = file.hunks[0].added
+    return any(
+        line.startswith(b"oid sha256:") for start, run in runs if start < 3 for line in run[:2]
+    )

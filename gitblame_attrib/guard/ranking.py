@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gitblame_attrib.guard.crowd import Crowd
 from gitblame_attrib.guard.scorer import Floats, Scores
 
-FALSE_ALARMS = 0.06
+FALSE_ALARMS = 0.055
 """A change is linkable when at most this share of other authors' changes are as like me."""
 FEWEST_TO_RANK = 8
 """With fewer authors, finding nothing means too little to be told as a result."""

@@ -41,8 +41,7 @@ class Scene:
         options = options or Options()
         clone = Clone.open(Path(repository) if repository else None)
         loaded = Profile.load(profile_path(profile))
-        shallow = clone.common_dir / "shallow"
-        cut_off = shallow.read_text() if shallow.is_file() else ""
+        cut_off = " ".join(sorted(clone.shallow))
         key = (__version__, loaded.id, str(clone.common_dir), repr(options.paths), cut_off)
         cache = Cache(key, options.cache)
         revision = next(iter(clone.tips), None)

@@ -49,6 +49,12 @@ class Clone:
         pairs = (row.split(" refs/remotes/", 1) for row in rows.split("\n") if row)
         return {name: id_ for id_, name in pairs}
 
+    @cached_property
+    def shallow(self) -> frozenset[str]:
+        """The commits at which a shallow clone's history is cut off."""
+        path = self.common_dir / "shallow"
+        return frozenset(path.read_text().split() if path.is_file() else ())
+
     @property
     def tips(self) -> list[str]:
         """Where the history that is public, or is about to be, ends."""

@@ -214,3 +214,11 @@ def test_the_key_of_my_public_commits_is_a_giveaway(cli, ghost, tmp_path, keys):
     ghost.git("tag", "-u", mine, "-m", "Release", "v1", author="ghost")
     assert cli("hook", "install").status == 0
     assert "your public commits' key" in ghost.run("git", "push", "origin", "v1").stdout
+
+
+def test_what_git_lfs_holds_is_named_as_not_searched(cli, ghost):
+    for digit in "01":
+        pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{digit * 64}\nsize 9\n"
+        done = cli("check", ghost.slip({"paper.pdf": pointer}))
+        assert "No giveaway found in what was searched" in done.out
+        assert "Not looked at: paper.pdf (LFS pointer)" in done.out

@@ -179,3 +179,36 @@ def test_any_text_can_be_judged(ghost):
     assert (judge.verdict([mine]).linkable, judge.verdict([other]).linkable) == (True, False)
     assert judge.likeness([mine, other]).argmax() == 0
     assert len({sample.author for sample in scene.crowd_samples()}) == 30
+
+
+@pytest.mark.parametrize(
+    ("option", "reason"),
+    [("--depth=1", "shallow boundary"), ("--filter=blob:none", "missing object")],
+)
+def test_what_a_partial_clone_lacks_is_named_and_not_fetched(
+    cli, ghost, monkeypatch, option, reason
+):
+    ghost.commit_style(MY_STYLE)
+    ghost.git("config", "uploadpack.allowFilter", "true")
+    partial = Ghost.clone(ghost.path.as_uri(), ghost.path.with_name("partial"), option, "-n")
+    partial.configure()
+    monkeypatch.chdir(partial.path)
+    before = snapshot(partial.path)
+    (unread,) = cli("check", "HEAD", "--json").json["not_looked_at"]
+    assert (unread["reason"], unread["searched"]) == (reason, False)
+    assert snapshot(partial.path) == before
+    partial.stage_style(MY_STYLE)
+    assert verdicts(cli("check", "--json").json) == ("linkable", "linkable")
+
+
+def test_the_clones_config_runs_no_program_and_changes_no_result(cli, ghost, tmp_path):
+    ghost.stage({".gitattributes": "* diff=x\n", "notes": f"++ {ME}\n"})
+    ghost.stage_style(MY_STYLE)
+    expected = cli("check", "--json").json
+    for name in ("diff.external", "diff.x.textconv", "diff.x.command", "core.fsmonitor"):
+        ghost.git("config", name, f"touch {tmp_path / 'ran'}")
+    for name, value in {"color.ui": "always", "diff.noprefix": "on", "diff.relative": "on"}.items():
+        ghost.git("config", name, value)
+    assert cli("check", "--json", "--no-cache").json == expected
+    assert expected["leaks"][0]["line"] == 1
+    assert not (tmp_path / "ran").exists()
