@@ -11,7 +11,6 @@ from gitblame_attrib.model.archive import Archive
 from gitblame_attrib.sources.clone import Clone
 from gitblame_attrib.sources.paths import PathFilter
 from gitblame_attrib.sources.records import Stamp, read_records
-from gitblame_attrib.sources.repository import object_sizes
 
 ACCOUNT_COMMITS = 50
 """An account is judged by this many of its newest commits."""
@@ -71,8 +70,8 @@ class Account:
         """Bring the ledger to these tips, and tell whether they are new."""
         if ledger.tips == tips:
             return False
-        present = object_sizes(self.clone.git, [*ledger.tips, *tips])
-        if not present.keys() >= set(ledger.tips):
+        present = set(self.clone.between([], [*ledger.tips, *tips], "--no-walk"))
+        if not present.issuperset(ledger.tips):
             ledger.tips, ledger.times = [], {}
         for id_ in self.clone.authored(self.author, tips, ledger.tips):
             ledger.times.pop(id_, None)

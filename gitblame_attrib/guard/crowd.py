@@ -9,7 +9,7 @@ import numpy as np
 
 from gitblame_attrib.guard.scorer import Scores
 from gitblame_attrib.model.archive import Archive, require
-from gitblame_attrib.snippet import Sample
+from gitblame_attrib.snippet import CHANNELS, CODE, Sample
 from gitblame_attrib.sources.corpus import Corpus
 
 ENOUGH_AUTHORS = 20
@@ -45,6 +45,11 @@ class Crowd:
         """The person of each row of the scores."""
         counts = np.array([person.commits for person in self.people], np.intp)
         return np.repeat(np.arange(len(counts)), counts)
+
+    @property
+    def coders(self) -> int:
+        """How many have code to compare with. A clone without file content has only messages."""
+        return len(set(self.owners[self.scores.sizes[:, CHANNELS.index(CODE)] > 0].tolist()))
 
     @property
     def handles(self) -> frozenset[str]:

@@ -67,7 +67,7 @@ class Scene:
             crowd = here.without(shared.handles)
             crowd += Crowd(tuple(replace(each, here=True) for each in shared.people), shared.scores)
         regulars = sorted(spare.people, key=lambda person: -person.commits)
-        extra = set(regulars[: max(ENOUGH_AUTHORS - len(crowd.people), 0)])
+        extra = set(regulars[: max(ENOUGH_AUTHORS - crowd.coders, 0)])
         crowd += spare.where(extra.__contains__)
         return Judge(self.profile, crowd, Masker([*self.project.names, *self.profile.marks.names]))
 

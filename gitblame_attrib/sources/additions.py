@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
+from gitblame_attrib.sources.clone import LIST_PRESENT
 from gitblame_attrib.sources.git import Git
 from gitblame_attrib.sources.history import COMMIT_LINE, DIFF_TREE
 from gitblame_attrib.sources.patches import PATCH_OPTIONS, FilePatch, Hunk, parse_patch
@@ -90,8 +91,10 @@ def _entries(raw: bytes) -> list[list[_Entry]]:
 def _survey(git: Git, comparisons: Sequence[list[_Entry]]) -> list[tuple[Additions, list[str]]]:
     """For each comparison, all but the patch, and the paths that the patch must leave out."""
     every = [entry for entries in comparisons for entry in entries]
-    sizes = object_sizes(git, {blob for entry in every for blob in entry.blobs})
-    links = {entry.blobs[0] for entry in every if entry.mode == _LINK}
+    asked = as_lines({blob for entry in every for blob in entry.blobs})
+    present = git.run(*LIST_PRESENT, "--objects", "--stdin", stdin=asked).decode().split()
+    sizes = object_sizes(git, present)
+    links = {entry.blobs[0] for entry in every if entry.mode == _LINK} & sizes.keys()
     targets = read_objects(git, links) if links else {}
     surveys = []
     for entries in comparisons:

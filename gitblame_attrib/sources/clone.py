@@ -11,6 +11,8 @@ from gitblame_attrib.sources.git import Git, GitError
 from gitblame_attrib.sources.records import Stamp
 from gitblame_attrib.sources.repository import as_lines, resolve_commit
 
+LIST_PRESENT = ("rev-list", "--ignore-missing", "--missing=allow-any")
+"""Passes over an absent object, which any other command would try to fetch into a partial clone."""
 _AS_SENT = {"GIT_NO_REPLACE_OBJECTS": "1"}  # a push sends the real objects
 
 
@@ -80,7 +82,7 @@ class Clone:
     def between(self, old: Iterable[str], new: Iterable[str], *limits: str) -> list[str]:
         """The commits that `new` reach and `old` do not, newest first. Either may be missing."""
         revisions = as_lines([*new, *(f"^{each}" for each in old)])
-        listed = self.git.run("rev-list", "--ignore-missing", *limits, "--stdin", stdin=revisions)
+        listed = self.git.run(*LIST_PRESENT, *limits, "--stdin", stdin=revisions)
         return listed.decode().split()
 
     def authored(self, author: Stamp, old: Iterable[str], new: Iterable[str]) -> list[str]:

@@ -197,7 +197,9 @@ def test_what_a_partial_clone_lacks_is_named_and_not_fetched(
     (unread,) = cli("check", "HEAD", "--json").json["not_looked_at"]
     assert (unread["reason"], unread["searched"]) == (reason, False)
     assert snapshot(partial.path) == before
-    partial.stage_style(MY_STYLE)
+    partial.git("read-tree", "HEAD")
+    partial.write({"new.c": synthetic.Author(MY_STYLE, "partial").code()})
+    partial.git("add", "new.c")
     assert verdicts(cli("check", "--json").json) == ("linkable", "linkable")
 
 
