@@ -38,9 +38,9 @@ def _wrap(width: int | None, parts: Parts) -> str | None:
 # fmt: off
 HABITS = (
     _habit("body", mechanical=False, forms=(
-        Form("none", "writes a subject and no body", r"\A.+\Z", "{a}"),
-        Form("short", "adds a body of one paragraph", r"\A(?P<a>.+)\n\n?(?:.+\n?)++\Z"),
-        Form("long", "adds a body of several paragraphs", r"\A(?P<a>.+)\n\n?(?:.+\n)++\n(?s:.+)"))),
+        Form("none", "writes a subject and no body", r"\A.*(?P<at>.)\Z"),
+        Form("short", "adds a body of one paragraph", r"\A.+\n\n?(?P<at>(?:.+\n?)++)\Z"),
+        Form("long", "adds a body of several paragraphs", r"\A.+\n\n?(?:.+\n)++\n(?P<at>(?s:.+))"))),
     _habit("wrapping", finder=_wrapping, forms=(
         Form("narrow", "wraps the body before column 62", write=partial(_wrap, 60)),
         Form("72", "wraps the body by column 72", write=partial(_wrap, 72)),
@@ -48,9 +48,9 @@ HABITS = (
         Form("none", "leaves the body's lines unwrapped", write=partial(_wrap, None)))),
     _habit("body end", layer="prose", forms=(
         Form("period", "ends paragraphs with a full stop",
-             r"(?<=\n)(?P<a>[A-Za-z].* [a-z]++)(?<!etc)\.(?=\n\n|\Z)", "{a}."),
+             r"(?<=\n)[A-Za-z].* (?P<at>(?P<a>[a-z]++)(?<!etc)\.)(?=\n\n|\Z)", "{a}."),
         Form("none", "ends paragraphs without a full stop",
-             r"(?<=\n)(?P<a>[A-Za-z].* [a-z]++)(?=\n\n|\Z)", "{a}"))),
+             r"(?<=\n)[A-Za-z].* (?P<at>(?P<a>[a-z]++))(?=\n\n|\Z)", "{a}"))),
     _habit("body case", layer="prose", forms=(
         Form("capital", "starts paragraphs with a capital", r"(?<=\n\n)[A-Z][a-z]+(?= [a-z])",
              lambda parts: parts["text"].capitalize()),

@@ -6,9 +6,9 @@ from gitblame_attrib.features.habits.habit import BRACED, PYTHON, Form, Habit
 
 _MARK = r"(?://|#|/\*\*?)"
 # The first line of a comment, which has no comment on the line before it.
-_FIRST = rf"(?:\A|^\x02*+\n)\x02*+(?P<m>{_MARK} ?)"
+_FIRST = rf"(?:\A|^\x02*+\n)\x02*+{_MARK} ?"
 _LAST = r"(?=(?: \*/)?$(?!\n\x02*+(?://|#| *\*)))"
-_SENTENCE = rf"(?P<a>{_MARK} ?[A-Za-z][\w',]*+ [^\n=;(){{}}]* [A-Za-z]++)"
+_SENTENCE = rf"{_MARK} ?[A-Za-z][\w',]*+ [^\n=;(){{}}]* (?P<at>(?P<a>[A-Za-z]++)"
 
 _comments = partial(Habit, topic="comments", layer="comments", mechanical=True, hints=("#", "/"))
 _docstrings = partial(_comments, languages=PYTHON, mechanical=False, hints=('"""',))
@@ -27,13 +27,13 @@ HABITS = (
         Form("tight", "puts no space after a comment's marker",
              r"(?<![^\x02\n])(?P<m>//|#)(?=[A-Za-z])", "{m}"))),
     _comments("comment case", forms=(
-        Form("capital", "starts comments with a capital", _FIRST + r"[A-Z](?=[a-z]+ [a-z])",
-             lambda parts: parts["text"][:-1] + parts["text"][-1].upper()),
-        Form("lower", "starts comments in lower case", _FIRST + r"[a-z](?=[a-z]+ [a-z])",
-             lambda parts: parts["text"][:-1] + parts["text"][-1].lower()))),
+        Form("capital", "starts comments with a capital", _FIRST + r"(?P<at>[A-Z][a-z]+) [a-z]",
+             lambda parts: parts["text"].capitalize()),
+        Form("lower", "starts comments in lower case", _FIRST + r"(?P<at>[a-z]{2,}) [a-z]",
+             lambda parts: parts["text"].lower()))),
     _comments("comment end", forms=(
-        Form("period", "ends comments with a full stop", rf"{_SENTENCE}\.{_LAST}", "{a}."),
-        Form("none", "ends comments without a full stop", _SENTENCE + _LAST, "{a}"))),
+        Form("period", "ends comments with a full stop", rf"{_SENTENCE}\.){_LAST}", "{a}."),
+        Form("none", "ends comments without a full stop", f"{_SENTENCE}){_LAST}", "{a}"))),
     Habit("comment place", "comments", hints=("\x02",), forms=(
         Form("above", "puts comments on lines of their own", r"^[ \t]*+\x02+$"),
         Form("beside", "puts comments at the end of a line of code",

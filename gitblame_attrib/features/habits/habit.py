@@ -25,6 +25,7 @@ class Form:
     words: str
     """What somebody with this habit does, as in "writes `if (` with a space"."""
     pattern: str | None = None
+    """A use is its group `at`, or else the whole match."""
     write: str | Callable[[Parts], str | None] | None = None
     """Turns another form into this one: a format string of the parts, or a function."""
 
@@ -58,8 +59,9 @@ class Habit:
                 yield Use(self, forms[name], start, end, parts)
             return
         for form in self.forms:
+            group = form.regex.groupindex.get("at", 0)
             for found in form.regex.finditer(layer):
-                yield Use(self, form, *found.span(), found)
+                yield Use(self, form, *found.span(group), found)
 
     def key(self, form: Form) -> str:
         return f"{self.name}/{form.name}"

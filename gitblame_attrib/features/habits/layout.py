@@ -147,9 +147,9 @@ HABITS = (
         Form("aligned", "breaks a long call after some arguments", r"\([^()\n]++(?<=,)$"),
         Form("backslash", "continues lines with a backslash", r"\\$"))),
     Habit("line length", "layout", layer="text", forms=(
-        Form("80", "ends long lines by column 80", r"^.{65,80}+$"),
-        Form("100", "lets lines run to between 81 and 100 columns", r"(?<=^.{80}).{1,20}+$"),
-        Form("more", "lets lines run past 100 columns", r"(?<=^.{100}).+"))),
+        Form("80", "ends long lines by column 80", r"^.{64}(?P<at>.{1,16})$"),
+        Form("100", "lets lines run to between 81 and 100 columns", r"^.{80}(?P<at>.{1,20})$"),
+        Form("more", "lets lines run past 100 columns", r"^.{100}(?P<at>.+)"))),
     _brace("block brace", _CONTROL, "a block's"),
     _brace("function brace", _DEFINITION, "a function's"),
     _braces("else", hints=("else",), forms=(

@@ -36,6 +36,7 @@ _LITERAL = re.compile(
 )
 _LISTING = re.compile(r"^(?: {4}|\t|[>$] ).*", re.MULTILINE)
 _PREPROCESSOR = re.compile(r"^[ \t]*#[ \t]*(?:include|define|pragma|error)(?:.*\\\n)*.*", re.M)
+_WORD = re.compile(r"\b[A-Za-z_]\w{2,39}\b")
 _TOKEN = re.compile(r"\w+|\s+|.")
 _MOST_TOKEN_PAIRS = 250_000
 
@@ -88,6 +89,11 @@ class Reading:
     def layer(self, name: Layer) -> str:
         layer: str = getattr(self, "shown" if name == "text" else name)
         return layer
+
+    def words(self) -> Iterator[tuple[str, int, int]]:
+        """Each word or identifier with its span; in a message, in lower case."""
+        for found in _WORD.finditer(self.shown):
+            yield found[0].lower() if self.language == MESSAGE else found[0], *found.span()
 
     @cached_property
     def prose(self) -> str:

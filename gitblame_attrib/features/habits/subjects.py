@@ -145,14 +145,14 @@ HABITS = (
         for number, (name, words) in enumerate(_TENSES.items()))),
     subject_habit("subject end", forms=(
         Form("period", "ends subjects with a full stop",
-             r"\A(?!fixup!|squash!|amend!)(?P<a>.*[^\n.])(?<!etc)\.$", "{a}."),
+             r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[^\s.])(?<!etc)\.)$", "{a}."),
         Form("none", "ends subjects without a full stop",
-             r"\A(?!fixup!|squash!|amend!)(?P<a>.*[\w`'\")\x7f])$", "{a}"))),
+             r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[\w`'\")\x7f]))$", "{a}"))),
     subject_habit("subject length", mechanical=False, forms=(
-        Form("short", "writes subjects of under 25 characters", r"\A.{1,24}$"),
-        Form("middle", "writes subjects of 25 to 50 characters", r"\A.{25,50}$"),
-        Form("long", "writes subjects of 51 to 72 characters", r"\A.{51,72}$"),
-        Form("longer", "writes subjects of over 72 characters", r"\A.{73,}$"))),
+        Form("short", "writes subjects of under 25 characters", r"\A.{0,23}(?P<at>.)$"),
+        Form("middle", "writes subjects of 25 to 50 characters", r"\A(?=.{25,50}$).*(?P<at>.{5})$"),
+        Form("long", "writes subjects of 51 to 72 characters", r"\A.{50}(?P<at>.{1,22})$"),
+        Form("longer", "writes subjects of over 72 characters", r"\A.{72}(?P<at>.+)"))),
     *(_verb_choice(group.split()) for group in _SAME_VERBS.split(";")),
 )
 # fmt: on
