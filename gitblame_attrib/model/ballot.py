@@ -10,8 +10,7 @@ from gitblame_attrib.model.space import Floats, Indices
 
 SHORTLIST = 8
 _ENOUGH_EVIDENCE = 20
-"""The forest can't tell larger numbers of known samples apart. If it could, it would learn that
-an author at the cap is never the answer, since rehearsal takes samples from the true one."""
+"""An author with more known samples than this is no likelier to have a second account."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +65,10 @@ class Ballot:
         best = np.argsort(-whole[-1], kind="stable")[:SHORTLIST]
         samples, channels = scores.sizes.shape
         known = np.log(np.minimum(evidence[allowed[best]], _ENOUGH_EVIDENCE))
+        standing = _standing(ridge, best)
         columns = (
-            ridge[:, :, best],
+            ridge[:, -1:, best],
+            standing,
             lead(ridge, best),
             cosine[:, :, best],
             np.broadcast_to(np.log1p(scores.sizes)[:, :, None], (samples, channels, len(best))),
@@ -76,6 +77,8 @@ class Ballot:
         pairs = np.concatenate(columns, axis=1, dtype=np.float32).transpose(0, 2, 1)
         summary = (
             whole[:-1, best],
+            _standing(whole, best),
+            np.tanh(standing / 3).mean(axis=0),  # so that no one commit decides
             lead(whole[-1:], best),
             cosine[:, :, best].mean(axis=0),
             [known],
@@ -86,11 +89,21 @@ class Ballot:
     @property
     def joint(self) -> Floats:
         """Ridge's score over all channels, by sample and candidate."""
-        return self.pairs[:, :, (self.pairs.shape[2] - 3) // 4]
+        return self.pairs[:, :, 0]
 
 
 def pair_features(channels: int) -> int:
-    return 4 * channels + 3
+    return 4 * channels + 4
+
+
+def summary_features(channels: int) -> int:
+    return 4 * channels + 4
+
+
+def _standing(values: Floats, chosen: Indices) -> Floats:
+    """The chosen values on the last axis, in units of the spread of all."""
+    spread = np.sqrt(np.square(values).mean(axis=-1, keepdims=True))
+    return np.asarray(values[..., chosen] / (spread + 1e-6))
 
 
 def lead(values: Floats, chosen: Indices | slice) -> Floats:

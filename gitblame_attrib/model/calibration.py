@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.model.ballot import SHORTLIST, Ballot, lead
+from gitblame_attrib.model.ballot import SHORTLIST, Ballot, lead, summary_features
 from gitblame_attrib.model.space import Floats, Indices
 
 Reals = NDArray[np.float64]
 OTHER, NOBODY = SHORTLIST, SHORTLIST + 1
-_PENALTY = 0.05
+_PENALTY = 0.5
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Outcomes:
 
 
 def outcome_features(channels: int) -> int:
-    return 2 * (2 * channels + 6)
+    return 2 * (summary_features(channels) + 4)
 
 
 def fit(outcomes: Outcomes, truth: Indices, weights: Reals, twins: float) -> Reals:

@@ -1,5 +1,6 @@
 """Rehearsal: accounts made from known authors' own samples, so that the right answer is known."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,9 +16,11 @@ GAP_SECONDS = 14 * 86_400
 ANYWHERE = -1
 """The source of a text that is taken to be at home in all of them."""
 _MIN_KEPT = 3
+_USUAL_KEPT, _KEPT_SHARE = 6, 0.55
+"""An author who is left with much less than they have would be harder to find than in earnest."""
 _WINDOWS = (8, 8, 16, 8, 4)
 _PARTS = (1, 2, 1, 4, 1, 3)
-_MAX_ACCOUNTS = 700
+_MAX_ACCOUNTS = 500
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,8 @@ def rehearse(known: Known, trainings: Sequence[Training], *, away: bool) -> Iter
             left = counts.copy()
             np.subtract.at(left[:, plan.author], known.sources[hidden], 1)
             evidence = candidate_evidence(left, plan.source, away=away)
+            # Counted as before the hold-out, or the true author would stand out by having less.
+            evidence[plan.author] = len(own) * bool(evidence[plan.author])
             scores = held_out(trainings, hidden)[np.searchsorted(hidden, plan.account)]
             if evidence.any():
                 yield Act(plan.author, scores, evidence)
@@ -101,24 +106,25 @@ def rehearse(known: Known, trainings: Sequence[Training], *, away: bool) -> Iter
 
 
 def _home_plans(known: Known) -> Iterator[Plan]:
-    """Windows of each author's work in a source, from the newest back to the first few samples."""
+    """Windows of each author's work in a source, from the newest back to the middle."""
+    regulars = (np.bincount(known.labels) >= 2 * _USUAL_KEPT).sum()
+    kept = _USUAL_KEPT if regulars >= 10 else _MIN_KEPT
     for author in range(known.authors):
         own = known.of(author)
         for source in np.unique(known.sources[own]):
             here = own[known.sources[own] == source]
             end, turn = len(here), author
-            while end > _MIN_KEPT:
-                size = min(_WINDOWS[turn % len(_WINDOWS)], end // 2, end - _MIN_KEPT)
+            least = max(kept, math.ceil(len(here) * _KEPT_SHARE))
+            while end > least:
+                size = min(_WINDOWS[turn % len(_WINDOWS)], end - least)
                 account = here[end - size : end]
                 if np.isnan(start := known.times[account[0]]):
                     hidden = account
                 else:
                     hidden = here[known.times[here] >= start - GAP_SECONDS]
-                if len(here) - len(hidden) >= _MIN_KEPT:
+                if len(here) - len(hidden) >= least:
                     yield Plan(author, int(source), hidden, account)
                 end, turn = end - size, turn + 1
-                if end < len(here) // 3:
-                    break
 
 
 def _away_plans(known: Known) -> Iterator[Plan]:
