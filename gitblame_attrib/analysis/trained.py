@@ -1,12 +1,13 @@
 """A trained model: the classifier, whom it knows, and what it has seen."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gitblame_attrib.analysis.habit_book import HabitBook
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.extract import FEATURES_VERSION, extract
 from gitblame_attrib.features.languages import LANGUAGES
@@ -41,6 +42,7 @@ class Model:
     passages: NDArray[np.uint64]
     """Sorted fingerprints of the training code."""
     notes: tuple[str, ...] = ()
+    habits: HabitBook = field(default_factory=HabitBook)
 
     def score(
         self, samples: Sequence[Sample], workers: Workers, names: Sequence[str] = ()
@@ -81,6 +83,7 @@ class Model:
     def save(self, path: str | Path) -> None:
         """Write the model to a file that only its owner can read."""
         arrays = {"counts": self.panel.counts.astype(np.int64), "passages": self.passages}
+        arrays |= self.habits.arrays()
         for channel, experts in zip(self.channels, self.panel.experts, strict=True):
             arrays |= experts.arrays(channel)
         for number, judge in enumerate(self.panel.judges.values()):
@@ -116,7 +119,10 @@ class Model:
                 judges[Setting(tuple(used), away)] = judge
             seen = archive.array("passages", np.uint64, None)
             panel, language = Panel(experts, counts, judges), document["language"]
-            return cls(panel, channels, authors, names, language, sources, frozenset(commits), seen)
+            model = cls(
+                panel, channels, authors, names, language, sources, frozenset(commits), seen
+            )
+            return replace(model, habits=HabitBook.load(archive, len(authors)))
 
 
 def as_model(model: Model | str | Path) -> Model:

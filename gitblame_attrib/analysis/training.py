@@ -7,6 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
+from gitblame_attrib.analysis.habit_book import HabitBook
 from gitblame_attrib.analysis.trained import Model, code_passages
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import WEIGHTS
@@ -101,7 +102,7 @@ def fit(
     language = max(languages, key=languages.__getitem__, default=OTHER.name)
     sources, nothing = tuple(corpus.sources), np.empty(0, np.uint64)
     model = Model(panel, channels, authors, tuple(names), language, sources, frozenset(), nothing)
-    return Fitted(model, samples, known, trainings)
+    return Fitted(replace(model, habits=HabitBook(samples, names)), samples, known, trainings)
 
 
 def _candidates_samples(samples: Sequence[Sample]) -> list[Sample]:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 
 from gitblame_attrib.cli import options as shared
@@ -21,16 +23,23 @@ Examples:
     show_default=True,
     help="What separates training from test. `random` flatters.",
 )
+@shared.output_file("--html", help="Also write a page with plots.")
 @shared.as_json
 @shared.channels
 @shared.history
 @shared.author_folders
 @shared.reads_sources
-def command(sources: tuple[str, ...], split: str, as_json: bool, options: Options) -> None:
+def command(
+    sources: tuple[str, ...], split: str, html: Path | None, as_json: bool, options: Options
+) -> None:
     """Measure how well attribution works on the sources."""
     from gitblame_attrib.analysis.evaluation import evaluate
     from gitblame_attrib.report.evaluation import print_evaluation
 
     result = evaluate(*sources, split=split, options=options)
+    if html:
+        from gitblame_attrib.report.page import write_html
+
+        write_html(result, html)
     (print_json if as_json else print_evaluation)(result)
     print_notes(result.notes)
