@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from gitblame_attrib.analysis.reasons import Explanation
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -56,6 +58,7 @@ class Attribution:
     """Why there is no probability, where there is none."""
     evidence: Amount
     channels: dict[str, Opinion]
+    explanation: Explanation | None = None
 
     def row(self) -> dict[str, Any]:
         best = self.candidates[0] if self.candidates else None

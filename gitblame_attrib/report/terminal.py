@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gitblame_attrib.analysis.results import Attribution, Calibration, Candidate
+from gitblame_attrib.report.explanation import explanation_lines
 from gitblame_attrib.report.text import count, percent, printable
 
 LEAD_NOT_PROOF = "A result is a lead with an error rate, never proof."
@@ -84,6 +85,8 @@ def print_attribution(out: Console, name: str, found: Attribution) -> None:
         lines.append(f"{percent(found.strangers_as_high)} of rehearsed strangers scored as high")
     if len(found.channels) > 1:
         lines.append("; ".join(f"{c} alone: {said.author}" for c, said in found.channels.items()))
+    if found.explanation:
+        lines += explanation_lines(found.explanation)
     for line in lines:
         out.print(plain(f"  {line}"))
 
