@@ -2,12 +2,14 @@
 
 from gitblame_attrib.analysis.authorship import blame, who
 from gitblame_attrib.analysis.evaluation import evaluate
+from gitblame_attrib.analysis.linking import Linking, link
 from gitblame_attrib.analysis.metrics import Evaluation
 from gitblame_attrib.analysis.reporting import report
 from gitblame_attrib.analysis.results import Blame, Report, Who
 from gitblame_attrib.analysis.table import Snippets, snippets
 from gitblame_attrib.analysis.trained import Model
 from gitblame_attrib.analysis.training import train
+from gitblame_attrib.analysis.verification import Verification, verify
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.report.page import write_html
 from gitblame_attrib.sources.options import Options
@@ -17,17 +19,21 @@ __all__ = [
     "Blame",
     "Evaluation",
     "InputError",
+    "Linking",
     "Model",
     "Options",
     "Report",
     "Snippets",
     "Text",
+    "Verification",
     "Who",
     "blame",
     "evaluate",
+    "link",
     "report",
     "snippets",
     "train",
+    "verify",
     "who",
     "write_html",
 ]

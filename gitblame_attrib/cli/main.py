@@ -18,6 +18,8 @@ COMMANDS = (
     "report",
     "who",
     "blame",
+    "verify",
+    "link",
     "train",
     "evaluate",
     "snippets",

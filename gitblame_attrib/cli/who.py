@@ -16,6 +16,7 @@ Examples:
 
 @click.command("who", epilog=_EXAMPLES)
 @click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@click.option("--language", metavar="NAME", help="Of stdin, prose and files with no extension.")
 @shared.model
 @shared.prior()
 @shared.threshold
@@ -31,7 +32,7 @@ def command(
     as_json: bool,
     options: Options,
 ) -> None:
-    """Tell who wrote a file, FILE:FROM-TO, commits, or - for stdin.
+    """Tell who wrote a file, FILE:FROM-TO, a folder, commits, or - for stdin.
 
     Without --model, it learns the current repository with the targets' commits held out.
     """

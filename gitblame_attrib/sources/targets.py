@@ -1,4 +1,4 @@
-"""What `who` is asked about: a file, some of its lines, commits, or standard input."""
+"""What `who` is asked about: a file, some of its lines, a folder, commits, or standard input."""
 
 import re
 import sys
@@ -9,18 +9,21 @@ from functools import cached_property
 from pathlib import Path
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.languages import OTHER, language_of
+from gitblame_attrib.features.languages import OTHER, PROSE, language_named
 from gitblame_attrib.snippet import Sample, Snippet, split_lines
 from gitblame_attrib.sources.blame import blame_files
 from gitblame_attrib.sources.commits import message_snippet, read_commits
-from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_unreadable
+from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_left_out, why_unreadable
 from gitblame_attrib.sources.corpus import COMMITS_PER_AUTHOR, make_sample
+from gitblame_attrib.sources.folders import _walk as walk
+from gitblame_attrib.sources.folders import file_language
 from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.history import read_changes
 from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.paths import reasons_to_leave_out
+from gitblame_attrib.sources.paths import PathFilter, reasons_to_leave_out
 from gitblame_attrib.sources.repository import Repository, open_repository, resolve_commit
 
+MAX_FOLDER_FILES = 1_000
 _LINES = re.compile(r"(.+):(\d+)(?:[-,](\d+))?", re.DOTALL)
 
 
@@ -57,14 +60,14 @@ class TargetReader:
         """A snippet of unknown language has the language ""."""
         if isinstance(target, Text):
             content = target.content.encode() if isinstance(target.content, str) else target.content
-            return Target(
-                "-", [_text_sample("-", _lines("The text", content), target.language or "")]
-            )
+            named = target.language or self.options.language
+            language = language_named(named).name if named else ""
+            return Target("-", [_text_sample("-", _lines("The text", content), language)])
         name = str(target)
         if name == "-":
             return self.read(Text(sys.stdin.buffer.read(MAX_FILE_BYTES + 1)))
         if (self.folder / name).is_dir():
-            raise InputError(f"{name} is a folder; name files in it.")
+            return self._folder(name, self.folder / name)
         if (self.folder / name).exists():
             return self._file(name, self.folder / name)
         if (found := _LINES.fullmatch(name)) and (self.folder / found[1]).is_file():
@@ -72,6 +75,10 @@ class TargetReader:
                 name, self.folder / found[1], int(found[2]), int(found[3] or found[2])
             )
         return self._commits(name)
+
+    def is_path(self, name: str) -> bool:
+        found = _LINES.fullmatch(name)
+        return name == "-" or (self.folder / (found[1] if found else name)).exists()
 
     def locate(self, path: Path) -> tuple[Repository, str] | None:
         """The repository that tracks a file, and the file's path in it."""
@@ -89,17 +96,48 @@ class TargetReader:
         repository, inside = self._opened[top], path.relative_to(top).as_posix()
         return (repository, inside) if repository and inside in repository.files else None
 
+    def _folder(self, name: str, path: Path) -> Target:
+        """Its source files; its prose only if it has none."""
+        languages = {
+            inside: language
+            for inside in walk(path)
+            if (language := file_language(inside, self.options))
+            and self.options.paths.admits(inside)
+            and not PathFilter().reason(inside)
+        }
+        files = [each for each in languages if languages[each] != PROSE.name] or list(languages)
+        if len(files) > MAX_FOLDER_FILES:
+            raise InputError(
+                f"{name} has more than {MAX_FOLDER_FILES:,} source files; name a folder inside it."
+            )
+        self.locate(path / "file")  # opens the repository before several threads ask for it
+        found = self.options.workers.map(
+            lambda inside: self._member(f"{name}/{inside}", path / inside), files, "Reading files"
+        )
+        if not (read := list(filter(None, found))):
+            raise InputError(
+                f"{name} has no source files to judge; files with no extension need --language,"
+                " and other kinds --include."
+            )
+        samples = [sample for each in read for sample in each.samples]
+        commits = frozenset().union(*(each.commits for each in read))
+        repository = next((each.repository for each in read if each.repository), None)
+        return Target(name, samples, commits, repository)
+
+    def _member(self, name: str, path: Path) -> Target | None:
+        content = _content(path)
+        return None if why_left_out(content) or not content.strip() else self._file(name, path)
+
     def _file(self, name: str, path: Path, first: int = 1, last: int | None = None) -> Target:
         located = self.locate(path)
         if located and self.options.rev:
             lines = _lines(name, located[0].read(located[1]))
         else:
-            with path.open("rb") as stream:
-                lines = _lines(name, stream.read(MAX_FILE_BYTES + 1))
+            lines = _lines(name, _content(path))
         if last is not None and not 1 <= first <= last <= len(lines):
             raise InputError(f"{name} is out of range; give lines from 1 to {len(lines)}.")
         span = slice(first - 1, last)
-        language = (language_of(path.name) or OTHER).name
+        language = file_language(path.name, self.options) or (OTHER.name if path.suffix else "")
         sample = _text_sample(name, lines[span], language, path.name, first)
         if not located:
             return Target(name, [sample])
@@ -145,6 +183,11 @@ def _resolve(repository: Repository, name: str) -> list[str]:
     if None in ids:
         raise InputError(f"{name} is neither a file nor a commit; check the path or the revision.")
     return list(filter(None, ids))
+
+
+def _content(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(MAX_FILE_BYTES + 1)
 
 
 def _lines(name: str, content: bytes) -> list[bytes]:

@@ -1,0 +1,39 @@
+import click
+
+from gitblame_attrib.cli import options as shared
+from gitblame_attrib.report.text import print_json, print_notes
+from gitblame_attrib.sources.options import Options
+
+
+@click.command("link", epilog="Example: blame-attrib link path/to/clone path/to/other-clone")
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.option(
+    "--prior",
+    type=float,
+    metavar="P",
+    help="The chance that an account's author has another here. [default: estimated, from 0.02]",
+)
+@shared.threshold
+@shared.as_json
+@shared.channels
+@shared.history
+@shared.author_folders
+@shared.reads_sources
+def command(
+    sources: tuple[str, ...],
+    prior: float | None,
+    threshold: float | None,
+    as_json: bool,
+    options: Options,
+) -> None:
+    """Group the accounts that look like one person."""
+    from gitblame_attrib.analysis.linking import link
+
+    result = link(*sources, prior=prior, threshold=threshold, options=options)
+    if as_json:
+        print_json(result)
+    else:
+        from gitblame_attrib.report.linking import print_linking
+
+        print_linking(result)
+    print_notes(result.notes)
