@@ -11,11 +11,14 @@ from gitblame_attrib.analysis.trained import Model
 from gitblame_attrib.analysis.training import train
 from gitblame_attrib.analysis.verification import Verification, verify
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.guard.advice.advising import advise
+from gitblame_attrib.guard.advice.results import Advice
 from gitblame_attrib.report.page import write_html
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.targets import Text
 
 __all__ = [
+    "Advice",
     "Blame",
     "Evaluation",
     "InputError",
@@ -27,6 +30,7 @@ __all__ = [
     "Text",
     "Verification",
     "Who",
+    "advise",
     "blame",
     "evaluate",
     "link",

@@ -25,6 +25,7 @@ COMMANDS = (
     "snippets",
     "enroll",
     "check",
+    "advise",
     "accept",
     "hook",
 )

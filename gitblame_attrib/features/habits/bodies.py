@@ -40,10 +40,11 @@ HABITS = (
     _habit("body", mechanical=False, forms=(
         Form("none", "writes a subject and no body", r"\A.*(?P<at>.)\Z"),
         Form("short", "adds a body of one paragraph", r"\A.+\n\n?(?P<at>(?:.+\n?)++)\Z"),
-        Form("long", "adds a body of several paragraphs", r"\A.+\n\n?(?:.+\n)++\n(?P<at>(?s:.+))"))),
+        Form("long", "adds a body of several paragraphs",
+             r"\A.+\n\n?(?:.+\n)++\n(?P<at>(?s:.+))"))),
     _habit("wrapping", finder=_wrapping, forms=(
-        Form("narrow", "wraps the body before column 62", write=partial(_wrap, 60)),
         Form("72", "wraps the body by column 72", write=partial(_wrap, 72)),
+        Form("narrow", "wraps the body before column 62", write=partial(_wrap, 60)),
         Form("80", "wraps the body between columns 73 and 80", write=partial(_wrap, 79)),
         Form("none", "leaves the body's lines unwrapped", write=partial(_wrap, None)))),
     _habit("body end", layer="prose", forms=(

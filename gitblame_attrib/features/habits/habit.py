@@ -39,6 +39,7 @@ class Habit:
     name: str
     topic: str
     forms: tuple[Form, ...]
+    """The first is the customary one, where nothing else says what is usual."""
     languages: frozenset[str] | None = None
     """None for all code."""
     layer: Layer = "code"

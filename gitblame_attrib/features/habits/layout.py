@@ -18,7 +18,7 @@ from gitblame_attrib.features.habits.habit import (
 )
 from gitblame_attrib.features.habits.reading import Reading
 
-_UNITS = {"tabs": "\t", **{f"{width} spaces": " " * width for width in (2, 3, 4, 8)}}
+_UNITS = {**{f"{width} spaces": " " * width for width in (4, 2, 3, 8)}, "tabs": "\t"}
 _STEP = re.compile(r"^([ \t]*+).*[{:]\n\1([ \t]+)[^\s\x02]", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]++(?=.)", re.MULTILINE)
 _NOT_CALLED = (
@@ -123,8 +123,8 @@ HABITS = (
         Form("none", "leaves no space at the end of a line", r"(?P<a>[;:,{)])$", "{a}"),
         Form("some", "leaves spaces at the end of a line", r"(?P<a>[;:,{)])[ \t]+$"))),
     _gaps("blank before return", r"(?P<a>[^\s:{\x02]\n)", r"(?=[ \t]+return\b)",
-          ("blank", "leaves a blank line before `return`", "\n"),
-          ("none", "leaves no blank line before `return`", ""), hints=("return",)),
+          ("none", "leaves no blank line before `return`", ""),
+          ("blank", "leaves a blank line before `return`", "\n"), hints=("return",)),
     _gaps("blank before block", r"(?P<a>[^\s:{\x02]\n)", r"(?=[ \t]+(?:if|for|while|try|with)\b)",
           ("blank", "leaves a blank line before `if` and `for`", "\n"),
           ("none", "leaves no blank line before `if` and `for`", "")),
@@ -132,8 +132,8 @@ HABITS = (
           ("blank", "leaves a blank line before a comment", "\n"),
           ("none", "leaves no blank line before a comment", ""), hints=("\x02",)),
     _gaps("blank after opening", r"(?P<a>[{:]\n)", r"(?=[ \t]+\w)",
-          ("blank", "starts a block with a blank line", "\n"),
-          ("none", "starts a block with no blank line", "")),
+          ("none", "starts a block with no blank line", ""),
+          ("blank", "starts a block with a blank line", "\n")),
     _gaps("trailing comma", r"(?P<a>[\w)\]}\"'])", r"(?=\n[ \t]*+[)\]])",
           ("comma", "puts a comma after the last item of a list", ","),
           ("none", "puts no comma after the last item of a list", ""), languages=PYTHON | SCRIPTS),

@@ -59,8 +59,10 @@ class Reading:
         for number, part in enumerate(_splitter(language).split("\n" + text)):
             if part:
                 kind = number % 3
-                quoted = part[0] + blank(part[1:-1], QUOTED) + part[-1] if kind == 2 else part
-                code.append(blank(part) if kind == 1 else quoted)
+                if kind == 2 or (kind == 1 and part[0] in "\"'"):  # a docstring is in both layers
+                    code.append(part[0] + blank(part[1:-1], QUOTED) + part[-1])
+                else:
+                    code.append(blank(part) if kind else part)
                 is_remark = kind == 1 and not DIRECTIVE.search(part)
                 comments.append(part if is_remark else blank(part))
         bare = "".join(code)[1:]
@@ -125,10 +127,14 @@ def blank(text: str, filler: str = BLANK) -> str:
 def differences(before: str, after: str) -> Iterator[tuple[int, int, str]]:
     """The stretches of `before` that differ, token by token, and what stands for each."""
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
+    offsets = [0, *accumulate(map(len, old))]
+    if len(old) == len(new) and before.split() == after.split():
+        changed = (n for n in range(len(old)) if old[n] != new[n])
+        yield from ((offsets[n], offsets[n + 1], new[n]) for n in changed)
+        return
     if len(old) * len(new) > _MOST_TOKEN_PAIRS:
         yield 0, len(before), after
         return
-    offsets = [0, *accumulate(map(len, old))]
     for tag, start, end, first, last in SequenceMatcher(None, old, new, False).get_opcodes():
         if tag != "equal":
             yield offsets[start], offsets[end], "".join(new[first:last])

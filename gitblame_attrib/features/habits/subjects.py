@@ -144,10 +144,10 @@ HABITS = (
         Form(name, f"opens subjects with {words}", write=partial(_conjugate, number))
         for number, (name, words) in enumerate(_TENSES.items()))),
     subject_habit("subject end", forms=(
-        Form("period", "ends subjects with a full stop",
-             r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[^\s.])(?<!etc)\.)$", "{a}."),
         Form("none", "ends subjects without a full stop",
-             r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[\w`'\")\x7f]))$", "{a}"))),
+             r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[\w`'\")\x7f]))$", "{a}"),
+        Form("period", "ends subjects with a full stop",
+             r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[^\s.])(?<!etc)\.)$", "{a}."))),
     subject_habit("subject length", mechanical=False, forms=(
         Form("short", "writes subjects of under 25 characters", r"\A.{0,23}(?P<at>.)$"),
         Form("middle", "writes subjects of 25 to 50 characters", r"\A(?=.{25,50}$).*(?P<at>.{5})$"),

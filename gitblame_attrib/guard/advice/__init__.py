@@ -1,0 +1,1 @@
+"""The few edits that would make a change least like me."""

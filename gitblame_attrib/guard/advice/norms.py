@@ -1,0 +1,123 @@
+"""The style that advice steers toward: the project's usual one, or one author's."""
+
+import difflib
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.habits.habit import Form, Habit
+from gitblame_attrib.features.habits.rates import Rates, count_votes
+from gitblame_attrib.features.habits.table import KEYS
+from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.guard.crowd import Crowd, to_handles
+from gitblame_attrib.guard.judge import Judge
+from gitblame_attrib.guard.scene import Scene
+from gitblame_attrib.model.archive import Archive, require
+from gitblame_attrib.sources.corpus import Corpus, count_signatures, open_sources
+from gitblame_attrib.sources.identities import identify
+from gitblame_attrib.sources.records import Stamp
+
+_FEWEST_SAMPLES = 3
+_COMMON_ENOUGH = 0.25
+"""In wording and naming a project has no one way, and any form this common in it will do."""
+_COMMITS_EACH = 10
+
+
+@dataclass(frozen=True)
+class Norm:
+    rates: Rates
+    like: str | None = None
+    judge: Judge | None = None
+    """Tells how like that author a sample is."""
+
+    def share(self, habit: Habit, form: Form) -> float | None:
+        enough = self.rates.samples(habit) >= _FEWEST_SAMPLES - 0.5
+        return self.rates.share(habit, form) if enough else None
+
+    def instead_of(self, habit: Habit, form: Form) -> list[Form]:
+        """The forms that would be a step toward this style, or at least not one out of it."""
+        now = self.share(habit, form)
+        if now is None:
+            return [] if self.like or form is habit.forms[0] else [habit.forms[0]]
+        is_free = not self.like and habit.topic in ("message", "comments", "naming")
+        least = min(now, _COMMON_ENOUGH) if is_free else now
+        others = (each for each in habit.forms if each is not form)
+        return [each for each in others if (self.share(habit, each) or 0) > least]
+
+
+@dataclass(frozen=True)
+class Census:
+    """The habits of a project's regular authors, one by one."""
+
+    people: list[frozenset[str]]
+    votes: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Census":
+        people, votes, masker = [], [], Masker(corpus.names)
+        for author, own in groupby(corpus.samples, lambda sample: sample.author):
+            identity = corpus.identities[author]
+            people.append(to_handles([*identity.addresses, *identity.names]))
+            votes.append(count_votes(list(own)[-_COMMITS_EACH:], masker))
+        return cls(people, np.array(votes, np.float32).reshape(-1, len(KEYS)))
+
+    @classmethod
+    def read(cls, archive: Archive) -> "Census":
+        require(archive.document["keys"] == list(KEYS))
+        people = [frozenset(each) for each in archive.document["people"]]
+        return cls(people, archive.array("votes", np.float32, len(people), len(KEYS)))
+
+    def norm(self, ignored: frozenset[str]) -> Norm:
+        counted = np.array([each.isdisjoint(ignored) for each in self.people], bool)
+        return Norm(Rates(self.votes[counted].sum(axis=0)))
+
+
+def project_norm(scene: Scene, author: Stamp | None) -> Norm:
+    """Of everybody but me and the author. It is kept for as long as the crowd is."""
+    from gitblame_attrib.guard.project import read_project
+
+    revision, marks = scene.project.revision, scene.profile.marks
+    if not revision:
+        return Norm(Rates(np.zeros(len(KEYS), np.float32)))
+
+    def current(archive: Archive) -> Census:
+        require(archive.document["revision"] == revision)
+        return Census.read(archive)
+
+    census = scene.cache.read(("habits",), current)
+    if not census:
+        census = Census.of(read_project(scene.clone, revision, scene.options)[0])
+        people = [sorted(each) for each in census.people]
+        document = {"revision": revision, "keys": KEYS, "people": people}
+        scene.cache.write(("habits",), document, {"votes": census.votes})
+    return census.norm(to_handles([*marks.addresses, *marks.names, *(author or ())[:2]]))
+
+
+def author_norm(scene: Scene, like: str) -> Norm:
+    """Of one of the project's authors, with a profile of them that is made for the occasion."""
+    from gitblame_attrib.guard.authors import read_authors
+    from gitblame_attrib.guard.training import train
+
+    if not scene.project.revision:
+        raise InputError(f"There is no commit here by {like} or anybody else; leave out --like.")
+    options = replace(scene.options, rev=scene.project.revision)
+    with open_sources([scene.clone.common_dir], options) as readers:
+        people = sorted(set(identify(count_signatures(readers)).values()), key=lambda p: p.key)
+        known = {h: who for who in people for h in to_handles([*who.addresses, *who.names])}
+        if not (who := known.get(like.strip().strip("<>").lower())):
+            close = difflib.get_close_matches(like.lower(), known, 3)
+            hint = f"did you mean {' or '.join(close)}?" if close else "see `git shortlog -se`."
+            raise InputError(f"No commit here is by {like}; {hint}")
+        corpus = read_authors(readers, who.addresses)
+    own = [sample for sample in corpus.samples if sample.author == who.key]
+    others = [sample for sample in corpus.samples if sample.author != who.key]
+    if len(own) < _FEWEST_SAMPLES:
+        raise InputError(f"Too few commits by {like} show a style; choose a more regular author.")
+    masker = Masker([*corpus.names, *scene.profile.marks.names])
+    scorer, _, scores = train(own, others, masker, options.workers)
+    profile = replace(scene.profile, scorer=scorer, recognized=(None, None))
+    judge = Judge(profile, Crowd.of(corpus, others, scores, True), masker)
+    return Norm(Rates(count_votes(own, masker)), who.key, judge)

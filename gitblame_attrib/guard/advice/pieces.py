@@ -1,0 +1,72 @@
+"""Reads what advice is asked about: the staged change, commits, or a file as it is now."""
+
+import os
+from collections import defaultdict
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.guard.advice.drafts import Draft, Piece, message_draft
+from gitblame_attrib.guard.proposal import Proposal
+from gitblame_attrib.guard.scene import Scene
+from gitblame_attrib.snippet import MESSAGE, Sample, Snippet, split_lines
+from gitblame_attrib.sources.changes import split_change
+from gitblame_attrib.sources.clone import Clone
+from gitblame_attrib.sources.commits import message_snippet
+from gitblame_attrib.sources.content import why_unreadable
+from gitblame_attrib.sources.git import GitError
+from gitblame_attrib.sources.patches import FilePatch, Hunk
+
+_CONTEXT = 3
+
+
+def stored(clone: Clone, commit: str, path: str) -> bytes | None:
+    """A file in a commit, or with no commit in the index."""
+    try:
+        return clone.git.run("cat-file", "blob", f"{commit or ':0'}:{path}")
+    except GitError:
+        return None
+
+
+def proposed_piece(clone: Clone, proposal: Proposal) -> Piece:
+    by_path = defaultdict(list)
+    for snippet in proposal.code:
+        by_path[snippet.path].append(snippet)
+    drafts = [
+        Draft(content, snippets)
+        for path, snippets in by_path.items()
+        if (content := stored(clone, proposal.record.id, path))
+    ]
+    if proposal.sample.channel(MESSAGE):  # the sample's own may be cut short
+        drafts.append(message_draft(message_snippet(proposal.record.message, proposal.record.id)))
+    return Piece(proposal.sample, drafts)
+
+
+def file_piece(scene: Scene, file: Path, content: bytes, *, or_whole: bool = False) -> Piece:
+    """The lines that HEAD does not have; with `or_whole`, all lines if there are none such."""
+    path = path_in(scene.clone, file)
+    language = scene.options.paths.language(path)
+    if not language:
+        raise InputError(f"{file} is not source code; for a commit message, use --message.")
+    if reason := why_unreadable(content):
+        raise InputError(f"{file} cannot be read ({reason}); choose another file.")
+    lines = split_lines(content)
+    old = split_lines(stored(scene.clone, "HEAD", path) or b"")
+    hunks = []
+    for group in SequenceMatcher(None, old, lines).get_grouped_opcodes(_CONTEXT):
+        hunk = Hunk()
+        for tag, start, end, first, last in group:
+            (hunk.unchanged if tag == "equal" else hunk.removed).extend(old[start:end])
+            if tag != "equal" and last > first:
+                hunk.added.append((first + 1, lines[first:last]))
+        hunks.append(hunk)
+    snippets = split_change([FilePatch(path, hunks)], scene.options.paths).snippets
+    if or_whole and lines and lines == old:
+        snippets = [Snippet(b"\n".join(lines), language, path)]
+    return Piece(Sample("", "", ()), [Draft(content, snippets)] if snippets else [])
+
+
+def path_in(clone: Clone, file: Path) -> str:
+    """From the top of the work tree."""
+    top = Path(clone.git.line("rev-parse", "--show-toplevel")).resolve()
+    return Path(os.path.relpath(file.resolve(), top)).as_posix()

@@ -1,0 +1,67 @@
+"""What `advise` answers. These are also its JSON; see docs/advice.md."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gitblame_attrib.guard.results import Verdict
+
+
+class Replacement(NamedTuple):
+    """Offsets count characters, in the text with LF line ends and no byte-order mark."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Whole lines of a file, or with no path of a message. With no commit, they are not in one."""
+
+    commit: str | None
+    path: str | None
+    line: int
+    before: str
+    after: str
+    safe: bool
+    replacements: list[Replacement]
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    habit: str
+    topic: str
+    now: str
+    instead: str
+    usual_rate: float | None
+    effect: float
+    """How far likeness to me falls, after the suggestions before this one."""
+    effect_like: float | None
+    """How far likeness to the author of --like rises."""
+    edits: list[Edit]
+
+
+@dataclass(frozen=True)
+class Message:
+    commit: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    before: Verdict
+    after_safe: Verdict
+    after_all: Verdict
+
+
+@dataclass(frozen=True)
+class Advice:
+    suggestions: list[Suggestion]
+    me: Outcome
+    like: str | None
+    like_them: Outcome | None
+    patch: str
+    patch_base: str
+    """What the patch applies to: "index", "work tree", or a commit."""
+    messages: list[Message]
+    notes: list[str]
