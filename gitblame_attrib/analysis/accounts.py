@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gitblame_attrib.analysis import verdicts
+from gitblame_attrib.analysis.reasons import Explanation
 from gitblame_attrib.analysis.results import Account, Merged
 from gitblame_attrib.analysis.trained import Model
 from gitblame_attrib.analysis.training import TOO_FEW_PEOPLE, Fitted, fit
@@ -77,6 +78,14 @@ class Inquiry:
     def answer(self, questions: Sequence[Question]) -> list[Answer]:
         panel = self.model.panel
         return panel.answer(questions, self.channels, self.odds.prior, self.options.workers)
+
+    def explain(self, case: Case) -> Explanation:
+        """The habits that speak for and against an account's best candidate."""
+        from gitblame_attrib.analysis.explanation import explain  # its tables are slow to build
+
+        samples = [sample.only(self.options.channels) for sample in case.samples]
+        best, own = case.answer.ranking[0].author, case.question.author
+        return explain(self.model, samples, best, self.options.workers, self.corpus.names, own)
 
     def cases(self, own_sources: int) -> Iterator[Case]:
         """The selected accounts, or else everybody in the first `own_sources` sources."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from gitblame_attrib.analysis.metrics import Evaluation
+from gitblame_attrib.analysis.reasons import Explanation, Highlight
 from gitblame_attrib.analysis.results import Place
 
 
@@ -34,19 +35,10 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Mark:
-    """The characters `start:end` of a place's text show a habit."""
-
-    start: int
-    end: int
-    habit: int
-    """Its number among the account's habits."""
-
-
-@dataclass(frozen=True)
 class Excerpt:
     place: Place
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[Highlight]
+    """The explanation's habits and words that both sides of the pair show."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +60,7 @@ class Dossier:
     """How many of the best candidate's commits were learned."""
     featured: bool = False
     """Only a featured account has the fields below."""
+    explanation: Explanation | None = None
     courses: list[Course] = field(default_factory=list)
     alike: list[Pair] = field(default_factory=list)
     against: list[Pair] = field(default_factory=list)

@@ -44,10 +44,16 @@ def details_of(inquiry: Inquiry, cases: Sequence[Case]) -> Details:
     matches = sum(case.account.verdict == "match" for case in ranked)
     wanted = max(matches, _FEATURED_IN_SCREENING) if inquiry.screening else len(ranked)
     featured = ranked[: min(wanted, MOST_FEATURED)]
-    for case, (alike, against) in zip(featured, pairs_of(inquiry, featured), strict=True):
-        key, courses = case.identity.key, _courses(inquiry, case)
-        dossiers[key] = replace(
-            dossiers[key], featured=True, courses=courses, alike=alike, against=against
+    explanations = [case.account.explanation or inquiry.explain(case) for case in featured]
+    pairs = pairs_of(inquiry, featured, explanations)
+    for case, explanation, own in zip(featured, explanations, pairs, strict=True):
+        dossiers[case.identity.key] = replace(
+            dossiers[case.identity.key],
+            featured=True,
+            explanation=explanation,
+            courses=_courses(inquiry, case),
+            alike=[pair for pair in own if pair.author == explanation.author],
+            against=[pair for pair in own if pair.author != explanation.author],
         )
     return Details(dossiers, _evaluation(inquiry))
 

@@ -7,12 +7,14 @@ import numpy as np
 
 from gitblame_attrib.analysis.accounts import Case, Inquiry
 from gitblame_attrib.analysis.details import Excerpt, Pair
+from gitblame_attrib.analysis.explanation import highlights
+from gitblame_attrib.analysis.reasons import Explanation, Highlight
 from gitblame_attrib.analysis.splits import by_author
 from gitblame_attrib.analysis.telling import longest_snippets, places_of, scored_snippets
 from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.space import Floats
-from gitblame_attrib.snippet import Sample
+from gitblame_attrib.snippet import Sample, to_text
 
 _ALIKE = 2
 """Pairs in each channel that speak for the best candidate. One more may speak against."""
@@ -28,19 +30,30 @@ class _Wish(NamedTuple):
     author: int
 
 
-def pairs_of(inquiry: Inquiry, cases: Sequence[Case]) -> list[tuple[list[Pair], list[Pair]]]:
+def pairs_of(
+    inquiry: Inquiry, cases: Sequence[Case], explanations: Sequence[Explanation]
+) -> list[list[Pair]]:
     """For each account, the pairs that speak for its best candidate, and those for another."""
     found = [each for channel in inquiry.channels for each in _matched(inquiry, cases, channel)]
     places = places_of(inquiry, [each for wish, theirs, _ in found for each in (wish.own, theirs)])
-    pairs: list[tuple[list[Pair], list[Pair]]] = [([], []) for _ in cases]
+    pairs: list[list[Pair]] = [[] for _ in cases]
     for wish, theirs, similarity in found:
-        alike, against = pairs[wish.number]
-        excerpts = Excerpt(places[wish.own]), Excerpt(places[theirs])
+        own_marks, their_marks = _shared_marks(wish.own, theirs, explanations[wish.number])
+        excerpts = Excerpt(places[wish.own], own_marks), Excerpt(places[theirs], their_marks)
         pair = Pair(theirs.snippets[0].channel, theirs.author, *excerpts, round(similarity, 3))
-        (alike if wish.author == cases[wish.number].answer.ranking[0].author else against).append(
-            pair
-        )
+        pairs[wish.number].append(pair)
     return pairs
+
+
+def _shared_marks(own: Sample, theirs: Sample, explanation: Explanation) -> list[list[Highlight]]:
+    if theirs.author != explanation.author:
+        return [[], []]
+    sides = [
+        highlights(to_text(snippet.text), snippet.language, explanation)
+        for snippet in (*own.snippets, *theirs.snippets)
+    ]
+    shared = {mark.name for mark in sides[0]} & {mark.name for mark in sides[1]}
+    return [[mark for mark in side if mark.name in shared] for side in sides]
 
 
 def _wishes(number: int, case: Case, own: Sequence[Sample], joint: Floats) -> Iterator[_Wish]:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from gitblame_attrib.analysis import verdicts
 from gitblame_attrib.analysis.accounts import Case, Inquiry, caveat_notes, merged_identities
-from gitblame_attrib.analysis.dossiers import details_of
 from gitblame_attrib.analysis.results import Account, Calibration, Link, Report, Revision
 from gitblame_attrib.analysis.telling import telling_places
 from gitblame_attrib.analysis.trained import Model, as_model
@@ -23,12 +22,14 @@ def report(
     model: Model | str | Path | None = None,
     prior: float | None = None,
     threshold: float | None = None,
+    explain: bool = False,
     details: bool = False,
     options: Options | None = None,
 ) -> Report:
     """Attribute the accounts that the globs select, or else screen every account.
 
-    `details` adds what `write_html` shows, which takes about as long again.
+    `explain` names the habits behind each selected or matched account's answer.
+    `details` adds what `write_html` shows.
     """
     options = options or Options()
     verdicts.Odds.of(prior, threshold)
@@ -41,12 +42,17 @@ def report(
         repositories = [reader.repository for reader in readers]
         inquiry = Inquiry.of(corpus, repositories, options, saved, prior, threshold)
         cases = sorted(inquiry.cases(len(readers) - len(known)), key=_likeliest_first)
+        cases = _with_grounds(inquiry, cases, explain=explain)
         result = _report(inquiry, cases)
-        return replace(result, details=details_of(inquiry, cases)) if details else result
+        if not details:
+            return result
+        from gitblame_attrib.analysis.dossiers import details_of
+
+        return replace(result, details=details_of(inquiry, cases))
 
 
 def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
-    corpus, model, rows = inquiry.corpus, inquiry.model, _accounts(inquiry, cases)
+    corpus, model, rows = inquiry.corpus, inquiry.model, [case.account for case in cases]
     return Report(
         prior=inquiry.odds.prior,
         threshold=inquiry.odds.threshold,
@@ -64,15 +70,19 @@ def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
     )
 
 
-def _accounts(inquiry: Inquiry, cases: Sequence[Case]) -> list[Account]:
-    """Selected and matched accounts get their telling snippets."""
+def _with_grounds(inquiry: Inquiry, cases: Sequence[Case], *, explain: bool) -> list[Case]:
+    """Selected and matched accounts get their telling snippets, and an explanation if wanted."""
     told = [
         case
         for case in cases
         if case.answer.ranking and (not inquiry.screening or case.account.verdict == "match")
     ]
-    telling = dict(zip((c.identity.key for c in told), telling_places(inquiry, told), strict=True))
-    return [replace(case.account, telling=telling.get(case.identity.key, [])) for case in cases]
+    by_key = {case.identity.key: case for case in cases}
+    for case, telling in zip(told, telling_places(inquiry, told), strict=True):
+        explanation = inquiry.explain(case) if explain else None
+        account = replace(case.account, telling=telling, explanation=explanation)
+        by_key[case.identity.key] = replace(case, account=account)
+    return list(by_key.values())
 
 
 def _calibration(inquiry: Inquiry) -> Calibration | None:

@@ -23,6 +23,7 @@ Examples:
 @shared.prior("0.5 with --account, else 0.02")
 @shared.threshold
 @click.option("--all", "everything", is_flag=True, help="Show every account, link and merge.")
+@click.option("--explain", is_flag=True, help="List the habits behind each answer.")
 @shared.as_json
 @shared.output_file("--html", help="Also write a page with the evidence and plots.")
 @shared.channels
@@ -37,6 +38,7 @@ def command(
     prior: float | None,
     threshold: float | None,
     everything: bool,
+    explain: bool,
     as_json: bool,
     html: Path | None,
     options: Options,
@@ -51,6 +53,7 @@ def command(
         model=model,
         prior=prior,
         threshold=threshold,
+        explain=explain,
         details=bool(html),
         options=options,
     )

@@ -53,6 +53,10 @@ def _print_screening(out: Console, report: Report, everything: bool) -> None:
                 f" ({strangers} of strangers score as high)"
             )
         )
+    for account in report.accounts:
+        if account.explanation:
+            out.print()
+            terminal.print_attribution(out, account.account, account)
     verdicts = Counter(account.verdict for account in report.accounts)
     heading(out, "Accounts: " + ", ".join(f"{n:,} {verdict}" for verdict, n in verdicts.items()))
     shown = report.accounts[: None if everything else _ACCOUNTS]

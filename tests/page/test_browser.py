@@ -56,6 +56,10 @@ def test_a_match_shows_its_grounds_even_without_scripts(show, ghost_report):
     assert ghost.locator(".votes tbody tr").count() == 10
     shown = [text.removesuffix("\n") for text in ghost.locator(".alike pre").all_text_contents()]
     assert shown == [each.place.text for p in dossier.alike for each in (p.own, p.theirs)]
+    sides = [side for pair in dossier.alike for side in (pair.own, pair.theirs)]
+    marked = "".join(side.place.text[m.start : m.end] for side in sides for m in side.marks)
+    assert "".join(ghost.locator("pre mark").all_text_contents()) == marked.replace("\n", "") != ""
+    assert dossier.explanation.habits[0].words in ghost.locator(".habits").inner_text()
     assert "writes like" not in page.locator("#account-2 .verdict").inner_text()
     for title in PLOTS:
         assert page.get_by_role("img", name=title).locator("svg").is_visible()

@@ -62,6 +62,23 @@ def test_pairs_quote_the_right_people(team, ghost_report):
     assert ghost_report.details.dossiers[address("newcomer")].against
 
 
+def test_marks_are_habits_of_the_explanation_that_both_sides_show(ghost_report):
+    dossier = ghost_report.details.dossiers[GHOST]
+    named = {each.name for each in dossier.explanation.habits + dossier.explanation.words}
+    for pair in dossier.alike:
+        own, theirs = ({mark.name for mark in side.marks} for side in (pair.own, pair.theirs))
+        assert own == theirs <= named
+    assert any(pair.own.marks for pair in dossier.alike)
+
+
+def test_explain_lists_habits_in_the_terminal_and_in_json(cli, small):
+    asked = "report", small, "--account", "ghost"
+    assert cli(*asked, "--json").json["accounts"][0]["explanation"] is None
+    found = cli(*asked, "--explain", "--json").json["accounts"][0]["explanation"]
+    assert found["author"] == address("dev-3")
+    assert found["habits"][0]["words"] in cli(*asked, "--explain").out
+
+
 def test_the_most_similar_snippet_is_found(tmp_path):
     ghost = list(synthetic.changes("ghost", 3, 1))
     code = next(iter(ghost[0].files.values()))

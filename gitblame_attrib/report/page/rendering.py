@@ -13,14 +13,16 @@ from markupsafe import Markup
 
 from gitblame_attrib import __version__
 from gitblame_attrib.analysis.details import Excerpt
+from gitblame_attrib.analysis.reasons import Highlight
+from gitblame_attrib.report import explanation
 from gitblame_attrib.report.page import plots
 from gitblame_attrib.report.text import count, percent, printable
 
 _PACKAGE = "gitblame_attrib.report.page"
 _LONGEST_LINE = 400
 
-Piece = tuple[str, int | None]
-"""Some text, and the number of the habit that it shows."""
+Piece = tuple[str, Highlight | None]
+"""Some text, and the habit that it shows."""
 
 
 def render(template: str, result: object) -> str:
@@ -42,6 +44,7 @@ def render(template: str, result: object) -> str:
     script = (files(_PACKAGE) / "templates" / "table.js").read_text(encoding="utf-8")
     environment.globals |= {
         "plots": plots,
+        "wording": explanation,
         "version": __version__,
         "script": Markup(script),
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
@@ -69,15 +72,14 @@ def _source_name(source: str) -> str:
 
 
 def _lines(excerpt: Excerpt) -> Iterator[list[Piece]]:
-    """Each line in pieces. Where marks overlap, the shortest one shows."""
-    text = excerpt.place.text
-    marks = sorted(excerpt.marks, key=lambda mark: mark.end - mark.start)
+    """Each line in pieces, cut at the edges of its marks."""
+    text, marks = excerpt.place.text, excerpt.marks
     edges = {edge for mark in marks for edge in (mark.start, mark.end)}
     for line in re.finditer(r"(?m)^.*$", text):
         start, end = line.start(), min(line.end(), line.start() + _LONGEST_LINE)
         cuts = sorted({start, end} | {edge for edge in edges if start < edge < end})
         pieces: list[Piece] = [
-            (text[a:b], next((mark.habit for mark in marks if mark.start <= a < mark.end), None))
+            (text[a:b], next((mark for mark in marks if mark.start <= a < mark.end), None))
             for a, b in pairwise(cuts)
         ]
         yield pieces + [("…", None)] * (end < line.end())
