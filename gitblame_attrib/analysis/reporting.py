@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gitblame_attrib.analysis import verdicts
 from gitblame_attrib.analysis.accounts import Case, Inquiry, caveat_notes, merged_identities
+from gitblame_attrib.analysis.linking import links_among_selected
 from gitblame_attrib.analysis.results import Account, Calibration, Link, Report, Revision
 from gitblame_attrib.analysis.telling import telling_places
 from gitblame_attrib.analysis.trained import Model, as_model
@@ -61,7 +62,7 @@ def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
         sources=[Revision(each.name, each.revision) for each in corpus.sources],
         candidates=len(model.authors),
         accounts=rows,
-        links=_links(rows) if inquiry.screening else [],
+        links=_links(rows) if inquiry.screening else links_among_selected(inquiry),
         calibration=_calibration(inquiry),
         merged=merged_identities(corpus),
         left_out=corpus.left_out.counts(),

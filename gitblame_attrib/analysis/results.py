@@ -143,10 +143,18 @@ class Report:
         )
 
 
+@dataclass(frozen=True)
+class Share:
+    author: str | None
+    """None for the rest: strangers, and candidates with too small a share to name."""
+    share: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class TargetAnswer(Attribution):
     target: str
     seen: bool
+    shares: list[Share] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

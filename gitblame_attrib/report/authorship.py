@@ -5,12 +5,16 @@ from rich.text import Text
 from gitblame_attrib.analysis.results import Blame, Run, Who
 from gitblame_attrib.report import terminal
 from gitblame_attrib.report.terminal import plain
+from gitblame_attrib.report.text import percent
 
 
 def print_who(who: Who) -> None:
     out = terminal.console()
     for target in who.targets:
         terminal.print_attribution(out, target.target, target)
+        if len(target.shares) > 1:
+            shares = (f"{s.author or 'others'} {percent(s.share)}" for s in target.shares)
+            out.print(plain(f"  likely shares: {', '.join(shares)}"))
     out.print(plain(_footer(who), "dim"))
 
 
