@@ -1,76 +1,153 @@
 """How well does attribution work on this corpus?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 from gitblame_attrib.analysis import metrics, verdicts
 from gitblame_attrib.analysis.accounts import caveat_notes
-from gitblame_attrib.analysis.metrics import Evaluation, Trial
+from gitblame_attrib.analysis.extraction import Extraction
+from gitblame_attrib.analysis.metrics import Duplicate, Evaluation, Importance, Trial
 from gitblame_attrib.analysis.results import Revision
-from gitblame_attrib.analysis.splits import MIN_TRAINING, SPLITS, Fold, by_author
-from gitblame_attrib.analysis.training import fit
+from gitblame_attrib.analysis.splits import MIN_TRAINING, SPLITS, Fold
+from gitblame_attrib.analysis.trials import trials_of
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.model.panel import Question
-from gitblame_attrib.sources.corpus import Corpus, Source, read_corpus
+from gitblame_attrib.model.rehearsal import ANYWHERE
+from gitblame_attrib.model.trees import DEFAULT, choose_classifier
+from gitblame_attrib.snippet import CODE, Sample, squeeze
+from gitblame_attrib.sources.corpus import Corpus, Source, gather, open_readers
 from gitblame_attrib.sources.options import Options
 
-ACCOUNT_SIZES = (1, 2, 4, 8, 15)
+SEPARATE = "test"
+"""What stands for the split where the test samples come from a source of their own."""
 FLATTERING = (
     "A random split is flattering: snippets of one commit are on both sides. It is here to compare"
     " with papers; the split by time tells what to expect."
 )
 
 
-def evaluate(*sources: Source, split: str = "time", options: Options | None = None) -> Evaluation:
+def evaluate(
+    *sources: Source,
+    split: str | None = None,
+    test: Source | None = None,
+    classifier: str | None = None,
+    explain: bool = False,
+    options: Options | None = None,
+) -> Evaluation:
     """Train on one part of the sources, and attribute the other, whose authors are all known."""
     options = options or Options()
-    if split not in SPLITS:
+    if split is not None and split not in SPLITS:
         raise InputError(f"There is no split {split!r}; use one of {', '.join(SPLITS)}.")
-    corpus = read_corpus(sources or ["."], options)
-    if split == "repo" and len(corpus.sources) < 2:
-        raise InputError("A split by repository needs two of them; name more.")
-    folds = [fold for fold in SPLITS[split](corpus.samples) if fold.test]
-    if not folds:
-        where = "in one repository and one in another" if split == "repo" else "before their newest"
-        raise InputError(
-            f"Nobody in {corpus.source_names} has {MIN_TRAINING} commits {where} to be tested on;"
-            " try more history, or another --split."
-        )
-    trials = [trial for fold in folds for trial in trials_of(corpus, fold, options)]
-    uncalibrated = verdicts.NOT_REHEARSED_AWAY if split == "repo" else verdicts.NOT_REHEARSED
-    notes = caveat_notes({uncalibrated for trial in trials if trial.probability is None})
+    if split and test is not None:
+        raise InputError("A test source takes the place of a split; leave out --split or --test.")
+    classifier = choose_classifier(classifier, explain=explain)
+    if classifier != DEFAULT:
+        if CODE not in options.channels:
+            raise InputError(f"The classifier {classifier} reads only code; leave out --channels.")
+        options = replace(options, channels=[CODE])
+    corpus, training_sources = _read(sources or ["."], test, options)
+    has_commits = any(source.revision for source in corpus.sources)
+    if not has_commits:
+        options = replace(options, channels=[CODE])
+    if test is None:
+        split = split or ("time" if has_commits else "file")
+        folds = _split(corpus, split)
+    else:
+        split, folds = SEPARATE, [_separate(corpus, training_sources)]
+    trials, explanation = _run(corpus, folds, classifier, explain, options)
+    if not trials:
+        raise InputError("Nobody in the test has enough work to learn from; add more of it.")
+    copies = {copy: found for fold in folds for copy, found in _duplicates(fold)}
+    singles = [trial for trial in trials if not trial.whole and len(trial.samples) == 1]
+    novel = [trial.right for trial in singles if trial.samples[0] not in copies]
+    flattering = split == "random" and has_commits
+    notes = corpus.notes + [FLATTERING] * flattering
+    if classifier == DEFAULT:
+        uncalibrated = verdicts.NOT_REHEARSED
+        if split == "repo" or (split == SEPARATE and has_commits):
+            uncalibrated = verdicts.NOT_REHEARSED_AWAY
+        notes += caveat_notes({uncalibrated for trial in trials if trial.probability is None})
+    if untested := sum(len(fold.test) for fold in folds) - len(singles):
+        notes.append(f"Test samples left out, as their author was not learned: {untested:,}.")
     return replace(
         metrics.summarize(trials, split),
-        flattering=split == "random",
+        flattering=flattering,
+        classifier=classifier,
+        folds=len(folds),
+        duplicates=list(copies.values()),
+        accuracy_without_duplicates=metrics.mean(novel) if copies and novel else None,
+        explanation=explanation,
         channels=list(options.channels),
         sources=[Revision(each.name, each.revision) for each in corpus.sources],
         left_out=corpus.left_out.counts(),
-        notes=corpus.notes + notes + [FLATTERING] * (split == "random"),
+        notes=notes,
     )
 
 
-def trials_of(corpus: Corpus, fold: Fold, options: Options) -> Iterator[Trial]:
-    """Each test sample alone, and in accounts of several sizes."""
-    fitted = fit(corpus, fold.training, options)
-    model, learned = fitted.model, by_author(fitted.samples)
-    channels = model.channel_numbers(options.channels)
-    tested = [own for own in by_author(fold.test).values() if own[0].author in learned]
-    scores = model.score([sample for own in tested for sample in own], options.workers)
-    accounts, questions, offset = [], [], 0
-    for own in tested:
-        parts = [
-            (start, size) for size in ACCOUNT_SIZES for start in range(0, len(own) - size + 1, size)
-        ]
-        for number, (start, size) in enumerate([(0, len(own)), *parts]):
-            accounts.append((own[start : start + size], number == 0))
-            rows = slice(offset + start, offset + start + size)
-            questions.append(Question(scores[rows], own[start].source))
-        offset += len(own)
-    answers = model.panel.answer(questions, channels, 1.0, options.workers)
-    for (samples, whole), answer in zip(accounts, answers, strict=True):
-        author = samples[0].author
-        ranking = [model.authors[each.author] for each in answer.ranking[:5]]
-        probability = answer.ranking[0].probability
-        yield Trial(
-            author, ranking, probability, samples, whole, learned[author], len(model.authors)
+def _read(sources: Sequence[Source], test: Source | None, options: Options) -> tuple[Corpus, int]:
+    """The corpus, and how many of its sources come before the test's."""
+    with ExitStack() as stack:
+        readers = stack.enter_context(open_readers(sources, options))
+        whole = replace(options, rev=None, authors=None, files=None)
+        tests = [] if test is None else stack.enter_context(open_readers([test], whole))
+        return gather([*readers, *tests], options), len(readers)
+
+
+def _split(corpus: Corpus, split: str) -> list[Fold]:
+    if split == "repo" and len(corpus.sources) < 2:
+        raise InputError("A split by repository needs two of them; name more.")
+    for source in corpus.sources:
+        if split == "time" and not source.revision:
+            raise InputError(f"The files in {source.name} have no dates; choose another --split.")
+        if split == "file" and source.revision:
+            raise InputError(
+                f"{source.name} is read as a repository, and a split by file is for author folders;"
+                " choose another --split, or add --folders."
+            )
+    if folds := [fold for fold in SPLITS[split](corpus.samples) if fold.test]:
+        return folds
+    if split == "file":
+        raise InputError(f"Nobody in {corpus.source_names} has two files; add more, or use --test.")
+    unit = "commits" if corpus.sources[0].revision else "files"
+    where = "in one repository and one in another" if split == "repo" else "before their newest"
+    raise InputError(
+        f"Nobody in {corpus.source_names} has {MIN_TRAINING} {unit} {where} to be tested on;"
+        " try more history, or another --split."
+    )
+
+
+def _separate(corpus: Corpus, training_sources: int) -> Fold:
+    """Test files are taken to be of the training files' kind; another repository is not."""
+    training = [sample for sample in corpus.samples if sample.source < training_sources]
+    test = [sample for sample in corpus.samples if sample.source >= training_sources]
+    if {sample.author for sample in training}.isdisjoint(sample.author for sample in test):
+        raise InputError(
+            f"No author has work of their own in both {corpus.sources[-1].name} and the training"
+            " sources; name each author alike in both."
         )
+    if not any(source.revision for source in corpus.sources):
+        test = [replace(sample, source=ANYWHERE) for sample in test]
+    return Fold(training, test)
+
+
+def _run(
+    corpus: Corpus, folds: Sequence[Fold], classifier: str, explain: bool, options: Options
+) -> tuple[list[Trial], list[Importance]]:
+    if classifier != DEFAULT:
+        from gitblame_attrib.analysis.comparison import compare
+
+        return compare(corpus, folds, classifier, explain, options)
+    extraction = Extraction(corpus.names, options, corpus.samples if len(folds) > 1 else ())
+    return [trial for fold in folds for trial in trials_of(corpus, fold, options, extraction)], []
+
+
+def _duplicates(fold: Fold) -> Iterator[tuple[Sample, Duplicate]]:
+    """The test files that are in training too, but for white space. Commits have no copies left."""
+    learned: dict[bytes, list[Sample]] = {}
+    for sample in fold.training:
+        if sample.time is None:
+            learned.setdefault(squeeze(sample.snippets[0].text), []).append(sample)
+    for sample in fold.test:
+        if learned and (same := learned.get(squeeze(sample.snippets[0].text))):
+            first = next((each for each in same if each.author == sample.author), same[0])
+            yield sample, Duplicate(sample.id, first.id, first.author == sample.author)

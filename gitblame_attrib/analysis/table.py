@@ -1,4 +1,4 @@
-"""A repository's snippets as a table."""
+"""A source's snippets as a table."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from gitblame_attrib.analysis.results import frame
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.snippet import to_text
+from gitblame_attrib.snippet import Sample, to_text
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.corpus import (
     Source,
@@ -23,11 +23,13 @@ from gitblame_attrib.sources.folders import AuthorFolders
 from gitblame_attrib.sources.options import Options
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Mapping
 
     import pandas as pd
 
     from gitblame_attrib.snippet import Snippet
+    from gitblame_attrib.sources.commits import Signature
+    from gitblame_attrib.sources.identities import Identity
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,36 +52,69 @@ class Snippets:
     rows: list[SnippetRow]
     left_out: dict[str, dict[str, int]]
     notes: list[str]
+    measures: list[dict[str, float]] | None = None
+    """For each row, where they were asked for. One that is absent is zero."""
 
     def to_frame(self) -> pd.DataFrame:
         columns = [field.name for field in fields(SnippetRow)]
-        return frame([{name: getattr(row, name) for name in columns} for row in self.rows], columns)
+        table = frame([{name: getattr(row, name) for name in columns} for row in self.rows], columns)
+        if self.measures is None:
+            return table
+        from sklearn.feature_extraction import DictVectorizer
+
+        vectorizer = DictVectorizer(sparse=False)
+        values = vectorizer.fit_transform(self.measures).round(6)
+        return table.join(type(table)(values, columns=vectorizer.feature_names_))
 
 
 def snippets(
-    source: Source = ".", *, history: bool = False, options: Options | None = None
+    source: Source = ".",
+    *,
+    history: bool = False,
+    features: bool = False,
+    options: Options | None = None,
 ) -> Snippets:
-    """The blame snippets; with `history` also the overwritten lines and the messages."""
+    """The blame snippets, or the authors' files.
+
+    `history` adds the overwritten lines and the messages, and `features` the named measures.
+    """
     options = options or Options()
     with open_readers([source], options) as readers:
         if len(readers) > 1:
             raise InputError("The traversal spans several repositories; take one at a time.")
         (reader,) = readers
-        if isinstance(reader, AuthorFolders):
-            rows = [
-                _row(each, name, None, True) for name, own in reader.files.items() for each in own
-            ]
-            return Snippets(rows, reader.left_out.counts(), source_notes(reader))
         people = identify_everybody(readers)
-        rows = []
-        for snippet, current in _snippets(reader, history):
+        if isinstance(reader, AuthorFolders):
+            files = (each for name in reader.files for each in reader.samples(name, name))
+            found = [(each, True) for each in files]
+        else:
+            found = _of_repository(reader, people, history, options)
+    rows = [_row(each.snippets[0], each.author, each.time, current) for each, current in found]
+    measures = None
+    if features:
+        from gitblame_attrib.features.masking import Masker
+        from gitblame_attrib.features.measures import measure
+
+        masker = Masker(sorted({name for person in people.values() for name in person.names}))
+        measures = [measure(each.snippets, masker, each.own_names) for each, _ in found]
+    return Snippets(rows, reader.left_out.counts(), source_notes(reader), measures)
+
+
+def _of_repository(
+    reader: Evidence, people: Mapping[Signature, Identity], history: bool, options: Options
+) -> list[tuple[Sample, bool]]:
+    """Each snippet as a sample of its own, and whether it is in today's files. Those come first."""
+    today, past = [], []
+    for snippet, current in _snippets(reader, history):
+        if snippet.channel in options.channels:
             commit = reader.commits[snippet.commit]
-            if snippet.channel in options.channels:
-                rows.append(_row(snippet, people[commit.signature].key, commit.time, current))
-    if not rows:
+            author = people[commit.signature].key
+            sample = Sample(commit.id, author, (snippet,), commit.time, own_names=commit.signature)
+            (today if current else past).append(sample)
+    if not today and not past:
         raise no_source(reader)
-    rows.sort(key=lambda row: (not row.current, row.current and (row.path, row.first_line)))
-    return Snippets(rows, reader.left_out.counts(), source_notes(reader))
+    today.sort(key=lambda sample: (sample.snippets[0].path, sample.snippets[0].line))
+    return [(sample, True) for sample in today] + [(sample, False) for sample in past]
 
 
 def _snippets(reader: Evidence, history: bool) -> Iterator[tuple[Snippet, bool]]:

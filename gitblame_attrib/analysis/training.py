@@ -7,19 +7,18 @@ from itertools import groupby
 
 import numpy as np
 
+from gitblame_attrib.analysis.extraction import Extraction
 from gitblame_attrib.analysis.habit_book import HabitBook
 from gitblame_attrib.analysis.trained import Model, code_passages
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import WEIGHTS
-from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.languages import OTHER
-from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.ballot import Scores
 from gitblame_attrib.model.judge import MIN_PEOPLE
 from gitblame_attrib.model.panel import Panel
 from gitblame_attrib.model.rehearsal import Known, held_out
 from gitblame_attrib.model.ridge import Training
-from gitblame_attrib.snippet import CODE, Sample
+from gitblame_attrib.snippet import CODE, Sample, squeeze
 from gitblame_attrib.sources.corpus import Corpus, Source, read_corpus
 from gitblame_attrib.sources.options import Options
 
@@ -51,11 +50,13 @@ class Fitted:
 
 
 def train(*sources: Source, options: Options | None = None) -> Model:
-    """Learn the authors of repositories, for any later question."""
+    """Learn the authors of repositories or author folders, for any later question."""
     options = options or Options()
     if not sources:
         raise InputError("There is nothing to train on; name a repository.")
     corpus = read_corpus(sources, options)
+    if not any(source.revision for source in corpus.sources):
+        options = replace(options, channels=[CODE])
     channel_sets = dict.fromkeys([options.channels, *((each,) for each in options.channels)])
     fitted = fit(corpus, corpus.samples, options, channel_sets)
     commits = frozenset(snippet.commit for each in fitted.samples for snippet in each.snippets)
@@ -70,16 +71,12 @@ def fit(
     options: Options,
     channel_sets: Iterable[Sequence[str]] = (),
     least_authors: int = 2,
+    extraction: Extraction | None = None,
 ) -> Fitted:
     """Fit to some of a corpus's samples, with a judge for each set of channels (default: all)."""
-    samples = _candidates_samples(samples)
+    samples = candidates_samples(samples)
     authors = tuple(dict.fromkeys(sample.author for sample in samples))
-    if len(authors) < least_authors:
-        found = "only one author" if authors else "no author"
-        raise InputError(
-            f"{corpus.source_names} has {found} to compare with;"
-            " add other people's repositories with `report --known` or `train`."
-        )
+    require_authors(corpus, len(authors), least_authors)
     numbers = {author: number for number, author in enumerate(authors)}
     known = Known(
         np.array([numbers[sample.author] for sample in samples]),
@@ -88,8 +85,7 @@ def fit(
         len(corpus.sources),
     )
     channels, workers, names = tuple(options.channels), options.workers, corpus.names
-    masker = Masker(names)
-    vectors = [extract(samples, channel, masker, workers) for channel in channels]
+    vectors = (extraction or Extraction(names, options)).vectors(samples)
     wanted = [tuple(map(channels.index, each)) for each in list(channel_sets) or [channels]]
     import scipy.linalg  # noqa: F401  (the limit below holds only for libraries that are loaded)
     from threadpoolctl import threadpool_limits
@@ -105,17 +101,32 @@ def fit(
     return Fitted(replace(model, habits=HabitBook(samples, names)), samples, known, trainings)
 
 
-def _candidates_samples(samples: Sequence[Sample]) -> list[Sample]:
+def require_authors(corpus: Corpus, authors: int, least: int = 2) -> None:
+    if authors < least:
+        found = "only one author" if authors else "no author"
+        raise InputError(
+            f"{corpus.source_names} has {found} to compare with;"
+            " add other people's repositories with `report --known` or `train`."
+        )
+
+
+def candidates_samples(samples: Sequence[Sample]) -> list[Sample]:
     """The samples of those who have enough; in a large corpus only each one's newest."""
     ordered = sorted(samples, key=lambda sample: (sample.author, sample.source, sample.time or 0))
     counts = Counter(sample.author for sample in ordered)
     enough = {author for author, count in counts.items() if count >= MIN_SAMPLES}
     if len(ordered) > _SMALL_CORPUS and len(enough) >= MIN_PEOPLE:
-        ordered = [sample for sample in ordered if sample.author in enough]
+        ordered = [sample for sample in ordered if sample.author in enough or sample.time is None]
     groups = [list(own) for _, own in groupby(ordered, lambda each: (each.author, each.source))]
     sizes = np.array([len(group) for group in groups])
     cap = int(sizes.max(initial=0))
     while cap > _LOWEST_CAP and np.minimum(sizes, cap).sum() > _SAMPLE_BUDGET:
         cap -= 1
     # Files have no newest, and a corpus of files is small or large as its user chose.
-    return [each for own in groups for each in (own if own[0].time is None else own[-cap:])]
+    kept = (_distinct(own) if own[0].time is None else own[-cap:] for own in groups)
+    return [sample for own in kept for sample in own]
+
+
+def _distinct(files: Sequence[Sample]) -> list[Sample]:
+    """A copy of a held-out file would make rehearsal too sure."""
+    return list({squeeze(sample.snippets[0].text): sample for sample in files}.values())

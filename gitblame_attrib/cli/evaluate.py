@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import options as shared
+from gitblame_attrib.model.trees import CLASSIFIERS
 from gitblame_attrib.report.text import print_json, print_notes
 from gitblame_attrib.sources.options import Options
 
@@ -11,6 +12,8 @@ Examples:
   blame-attrib evaluate .
   blame-attrib evaluate . --split random --channels code
   blame-attrib evaluate one-project another-project --split repo
+  blame-attrib evaluate author-folders --classifier forest --explain
+  blame-attrib evaluate train --test dev --language cpp
 """
 
 
@@ -19,10 +22,15 @@ Examples:
 @click.option(
     "--split",
     type=click.Choice(["time", "commit", "random", "repo", "file"], case_sensitive=False),
-    default="time",
-    show_default=True,
-    help="What separates training from test. `random` flatters.",
+    help="What separates training from test; `random` flatters. [default: time; folders: file]",
 )
+@click.option("--test", metavar="SOURCE", help="Test on this source, and split nothing.")
+@click.option(
+    "--classifier",
+    type=click.Choice(CLASSIFIERS, case_sensitive=False),
+    help="A model to compare with; `forest` is the published one.",
+)
+@click.option("--explain", is_flag=True, help="Rank a tree model's measures by SHAP value.")
 @shared.output_file("--html", help="Also write a page with plots.")
 @shared.as_json
 @shared.channels
@@ -30,13 +38,13 @@ Examples:
 @shared.author_folders
 @shared.reads_sources
 def command(
-    sources: tuple[str, ...], split: str, html: Path | None, as_json: bool, options: Options
+    sources: tuple[str, ...], split: str | None, test: str | None, classifier: str | None, explain: bool, html: Path | None, as_json: bool, options: Options
 ) -> None:
     """Measure how well attribution works on the sources."""
     from gitblame_attrib.analysis.evaluation import evaluate
     from gitblame_attrib.report.evaluation import print_evaluation
 
-    result = evaluate(*sources, split=split, options=options)
+    result = evaluate(*sources, split=split, test=test, classifier=classifier, explain=explain, options=options)
     if html:
         from gitblame_attrib.report.page import write_html
 

@@ -11,16 +11,17 @@ from gitblame_attrib.sources.options import Options
 @click.argument("source", default=".")
 @shared.output_file("-o", "--output", required=True, help="A .csv, .jsonl or .parquet file.")
 @click.option("--history", "past", is_flag=True, help="Add overwritten lines and the messages.")
+@click.option("--features", is_flag=True, help="Add named measures of style as columns.")
 @shared.author_folders
 @shared.reads_sources
-def command(source: str, output: Path, past: bool, options: Options) -> None:
-    """Export the blame snippets as a table."""
+def command(source: str, output: Path, past: bool, features: bool, options: Options) -> None:
+    """Export the blame snippets, or the files of author folders, as a table."""
     from gitblame_attrib.analysis.table import snippets
     from gitblame_attrib.report.tables import require_format, write_table
     from gitblame_attrib.report.terminal import left_out_lines
 
     require_format(output)
-    result = snippets(source, history=past, options=options)
+    result = snippets(source, history=past, features=features, options=options)
     write_table(result.to_frame(), output)
     print(printable(f"Wrote {count(len(result.rows), 'snippet')}: {output}"))
     print_notes([*left_out_lines(result.left_out), *result.notes])

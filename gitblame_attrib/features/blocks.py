@@ -28,6 +28,8 @@ class Block(IntEnum):
     BODY = 21
     PROSE_LAYOUT = 22
     PROSE_WORDS = 23
+    FUNCTION_WORDS = 24
+    """How often each is used, which only a text longer than a message can show."""
 
 
 _UNUSUAL: dict[int, float] = {

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
+
 from gitblame_attrib.features.blocks import Block
 from gitblame_attrib.features.hashing import Stream
-from gitblame_attrib.features.languages import LANGUAGES, Language
+from gitblame_attrib.features.languages import LANGUAGES, PROSE, Language
 from gitblame_attrib.features.lexer import Text, hash_words
 from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.features.prose import essay_blocks
 from gitblame_attrib.features.syntax import outline, syntax_streams
 from gitblame_attrib.features.vocabulary import FUNCTION_WORDS, KEYWORDS
 from gitblame_attrib.snippet import Snippet
@@ -31,9 +34,13 @@ class Code:
     comments: bytes
     context: bytes
     outline: bytes
+    is_prose: bool = False
 
 
 def prepare(snippets: Sequence[Snippet], masker: Masker, own_names: tuple[str, ...]) -> Code:
+    if snippets[0].language == PROSE.name:
+        prose = b"\n\n".join(masked(snippet, masker, own_names)[0] for snippet in snippets)
+        return Code(prose.strip(), b"", b"", b"", is_prose=True)
     texts, comments, outlines = [], [], []
     budget = PARSED_BYTES_PER_FILE if snippets[0].whole_file else PARSED_BYTES_PER_COMMIT
     for snippet in snippets:
@@ -52,6 +59,8 @@ def masked(
     snippet: Snippet, masker: Masker, own_names: tuple[str, ...] = ()
 ) -> tuple[bytes, list[bytes]]:
     """A snippet's text with nobody named in it, and its comments."""
+    if snippet.language == PROSE.name:
+        return masker.prose(snippet.text, own_names), []
     parts = remarks(LANGUAGES[snippet.language]).split(b"\n" + masker.code(snippet.text, own_names))
     for kind in (1, 2):
         parts[kind::3] = [part and masker.remark(part) for part in parts[kind::3]]
@@ -59,6 +68,21 @@ def masked(
 
 
 def code_blocks(documents: Sequence[Code]) -> Iterator[tuple[Block, Iterable[Stream]]]:
+    """Files of prose share the channel of code, but none of its blocks."""
+    is_prose = np.array([document.is_prose for document in documents])
+    if not is_prose.any():
+        yield from _program_blocks(documents)
+        return
+    prose, programs = (np.flatnonzero(is_prose == kind).astype(np.uint32) for kind in (True, False))
+    kinds = [(prose, essay_blocks([documents[row].text for row in prose]))]
+    if len(programs):
+        kinds.append((programs, _program_blocks([documents[row] for row in programs])))
+    for rows, blocks in kinds:
+        for block, streams in blocks:
+            yield block, [Stream(stream.hashes, rows[stream.rows]) for stream in streams]
+
+
+def _program_blocks(documents: Sequence[Code]) -> Iterator[tuple[Block, Iterable[Stream]]]:
     text = Text([document.text for document in documents])
     comments = Text([document.comments for document in documents])
     context = Text([document.context for document in documents])

@@ -10,6 +10,7 @@ _BACKTICKED = _QUOTED + rb"|`(?:\\.|[^`\\\n])*+`"
 _NO_LIFETIMES = rb'"(?:\\.|[^"\\\n])*+"' + rb"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
 # A fragment may start inside a block comment, so a line that starts with "* " counts as one.
 _SLASHES = rb"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\n[ \t]*+\*(?:[ /][^\n]*|(?=\n))"
+_NOTHING = rb"(?!)"
 _HASH = rb"#[^\n]*"
 _BEGIN_END = rb"\n=begin\b(?s:.*?)(?:\n=end\b|\Z)"
 _DOCSTRING = rb'"""(?s:.*?)"""' + rb"|'''(?s:.*?)'''" + rb'|"""[^\n]*'
@@ -33,7 +34,7 @@ OTHER = Language(
     comment=_SLASHES + rb"|#[ \t][^\n]*|--[ \t][^\n]*",
 )
 
-PROSE = Language("prose", ".txt .md")
+PROSE = Language("prose", ".txt .md", comment=_NOTHING, string=_NOTHING)
 """Counts only outside repositories, whose documents are not source."""
 
 _ROWS = (

@@ -1,7 +1,9 @@
-"""The features of a commit message."""
+"""The features of commit messages and other prose."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
 
 from gitblame_attrib.features.blocks import Block
 from gitblame_attrib.features.hashing import Stream
@@ -9,6 +11,7 @@ from gitblame_attrib.features.lexer import Text, hash_words
 from gitblame_attrib.features.vocabulary import FUNCTION_WORDS
 
 _FUNCTION_WORDS = hash_words(FUNCTION_WORDS)
+_RATES = (0, *(0.001 * 2 ** (step / 2) for step in range(14)))
 _PREFIX = re.compile(rb"(?:\[[^\]\n]{1,30}\]:? *|[^\s:]{1,40}(?: [^\s:]{1,20})?: +)?")
 _SHAPE = ((re.compile(rb"[a-z]+"), b"a"), (re.compile(rb"[A-Z]+"), b"A"))
 
@@ -24,6 +27,19 @@ def prose_blocks(documents: Sequence[bytes]) -> Iterator[tuple[Block, Iterable[S
     yield Block.BODY, [Stream.of_facts([_body(document) for document in documents])]
     yield Block.PROSE_LAYOUT, text.lines(skeleton)
     yield Block.PROSE_WORDS, [text.folded[text.is_word]]
+
+
+def essay_blocks(documents: Sequence[bytes]) -> Iterator[tuple[Block, Iterable[Stream]]]:
+    """A message's features, and the rates of function words."""
+    yield from prose_blocks(documents)
+    text = Text(documents)
+    words = text.folded[text.is_word]
+    totals = np.bincount(words.rows, minlength=len(documents))
+    words = words[np.isin(words.hashes, _FUNCTION_WORDS)]
+    pairs, counts = np.unique(np.stack([words.rows, words.hashes]), axis=1, return_counts=True)
+    used, rates = Stream(pairs[1], pairs[0]), counts / totals[pairs[0]]
+    # One feature for each step that a rate reaches, so that near rates share the most.
+    yield Block.FUNCTION_WORDS, [used[rates >= rate].then(n) for n, rate in enumerate(_RATES)]
 
 
 def _subject(message: bytes) -> Iterator[str]:

@@ -32,7 +32,7 @@ def outline(code: bytes, language: Language) -> bytes:
     """The tree as an S-expression. Tree-sitter writes it in C, far faster than a walk in Python."""
     if not language.grammar:
         return b""
-    return "".join(str(parse(piece, language)) for piece in _pieces(code)).encode()
+    return "".join(str(parse(piece, language)) for piece in pieces(code)).encode()
 
 
 def syntax_streams(outlines: Sequence[bytes]) -> Iterator[Stream]:
@@ -58,7 +58,7 @@ def syntax_streams(outlines: Sequence[bytes]) -> Iterator[Stream]:
     yield edges.then(nodes.hashes[parent[parent]]).then(2)
 
 
-def _pieces(code: bytes) -> Iterator[bytes]:
+def pieces(code: bytes) -> Iterator[bytes]:
     start = 0
     while len(code) - start > MAX_PARSE_BYTES:
         limit = start + MAX_PARSE_BYTES

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 
 from rich.table import Table
 
-from gitblame_attrib.analysis.metrics import Evaluation, Point
+from gitblame_attrib.analysis.metrics import Evaluation, Importance, Point
 from gitblame_attrib.report import terminal
 from gitblame_attrib.report.terminal import heading, plain, table
 from gitblame_attrib.report.text import count
 
-_CONFUSIONS = 5
+_CONFUSIONS = _DUPLICATES = 5
+_MEASURES, _BAR = 20, 30
 
 
 def print_evaluation(result: Evaluation) -> None:
     out = terminal.console()
     out.print(
         plain(
-            f"Split: {result.split}{' (flattering)' * result.flattering}."
+            f"Split: {result.split}{' (flattering)' * result.flattering}"
+            f"{f', in {result.folds} folds' * (result.folds > 1)}."
+            f"{f' Classifier: {result.classifier}.' * (result.classifier != 'default')}"
             f" {count(result.samples, 'sample')} of {count(result.authors, 'author')},"
             f" among {count(result.candidates, 'candidate')}, by {' and '.join(result.channels)}."
         )
@@ -42,6 +45,23 @@ def print_evaluation(result: Evaluation) -> None:
         heading(out, "Most confused")
         rows = ((c.author, c.taken_for, str(c.samples)) for c in result.confusions[:_CONFUSIONS])
         out.print(table("author", "taken for", ">samples", rows=rows))
+    if result.duplicates:
+        heading(out, f"Test files that are in training too: {len(result.duplicates):,}")
+        copies = ((each.test, each.training) for each in result.duplicates[:_DUPLICATES])
+        out.print(table("test", "training", rows=copies))
+        if result.accuracy_without_duplicates is not None:
+            out.print(plain(f"Accuracy without them: {result.accuracy_without_duplicates:.3f}"))
+    if result.explanation:
+        heading(out, "What tells the authors apart")
+        out.print(_bars(result.explanation[:_MEASURES]))
+
+
+def _bars(measures: Sequence[Importance]) -> Table:
+    rows = (
+        (each.measure, f"{each.shap:.4f}", "#" * round(_BAR * each.shap / measures[0].shap))
+        for each in measures
+    )
+    return table("measure", ">mean |SHAP|", "", rows=rows)
 
 
 def _curve(unit: str, points: Sequence[Point]) -> Table:
