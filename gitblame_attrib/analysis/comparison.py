@@ -96,7 +96,7 @@ def _require_memory(fold: Fold, classifier: str, explain: bool) -> None:
     needed += text * _TABLE_BYTES_PER_BYTE
     if needed > (limit := memory_limit()):
         raise InputError(
-            f"The classifier {classifier} needs about {needed / 1e9:,.1f} GB for {authors:,} authors"
-            f" and {len(fold.training):,} samples, and there are {limit / 1e9:,.1f} GB;"
+            f"The classifier {classifier} needs about {needed / 1e9:,.1f} GB for {authors:,}"
+            f" authors and {len(fold.training):,} samples, and there are {limit / 1e9:,.1f} GB;"
             " use the default classifier, or less of the source (--authors, --files, --include)."
         )

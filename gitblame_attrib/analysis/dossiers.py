@@ -8,10 +8,10 @@ import numpy as np
 from gitblame_attrib.analysis import metrics, verdicts
 from gitblame_attrib.analysis.accounts import Case, Inquiry
 from gitblame_attrib.analysis.details import Course, Details, Dossier, ErrorRate, Vote
-from gitblame_attrib.analysis.evaluation import trials_of
 from gitblame_attrib.analysis.pairs import pairs_of
 from gitblame_attrib.analysis.results import Calibration
 from gitblame_attrib.analysis.splits import by_time
+from gitblame_attrib.analysis.trials import trials_of
 from gitblame_attrib.model.calibration import with_prior
 from gitblame_attrib.model.judge import Judge
 from gitblame_attrib.snippet import MESSAGE, Sample, to_text

@@ -57,7 +57,9 @@ class Snippets:
 
     def to_frame(self) -> pd.DataFrame:
         columns = [field.name for field in fields(SnippetRow)]
-        table = frame([{name: getattr(row, name) for name in columns} for row in self.rows], columns)
+        table = frame(
+            [{name: getattr(row, name) for name in columns} for row in self.rows], columns
+        )
         if self.measures is None:
             return table
         from sklearn.feature_extraction import DictVectorizer
@@ -104,7 +106,8 @@ def _of_repository(
     reader: Evidence, people: Mapping[Signature, Identity], history: bool, options: Options
 ) -> list[tuple[Sample, bool]]:
     """Each snippet as a sample of its own, and whether it is in today's files. Those come first."""
-    today, past = [], []
+    today: list[Sample] = []
+    past: list[Sample] = []
     for snippet, current in _snippets(reader, history):
         if snippet.channel in options.channels:
             commit = reader.commits[snippet.commit]

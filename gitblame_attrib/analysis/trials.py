@@ -22,7 +22,9 @@ class Account(NamedTuple):
     whole: bool
 
 
-def accounts_of(test: Sequence[Sample], known: Container[str]) -> tuple[list[Sample], list[Account]]:
+def accounts_of(
+    test: Sequence[Sample], known: Container[str]
+) -> tuple[list[Sample], list[Account]]:
     """The test samples of the known authors, and the accounts that are made of them."""
     tested: list[Sample] = []
     accounts = []

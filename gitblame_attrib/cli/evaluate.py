@@ -38,13 +38,22 @@ Examples:
 @shared.author_folders
 @shared.reads_sources
 def command(
-    sources: tuple[str, ...], split: str | None, test: str | None, classifier: str | None, explain: bool, html: Path | None, as_json: bool, options: Options
+    sources: tuple[str, ...],
+    split: str | None,
+    test: str | None,
+    classifier: str | None,
+    explain: bool,
+    html: Path | None,
+    as_json: bool,
+    options: Options,
 ) -> None:
     """Measure how well attribution works on the sources."""
     from gitblame_attrib.analysis.evaluation import evaluate
     from gitblame_attrib.report.evaluation import print_evaluation
 
-    result = evaluate(*sources, split=split, test=test, classifier=classifier, explain=explain, options=options)
+    result = evaluate(
+        *sources, split=split, test=test, classifier=classifier, explain=explain, options=options
+    )
     if html:
         from gitblame_attrib.report.page import write_html
 

@@ -74,9 +74,9 @@ def code_blocks(documents: Sequence[Code]) -> Iterator[tuple[Block, Iterable[Str
         yield from _program_blocks(documents)
         return
     prose, programs = (np.flatnonzero(is_prose == kind).astype(np.uint32) for kind in (True, False))
-    kinds = [(prose, essay_blocks([documents[row].text for row in prose]))]
+    kinds = [(prose, essay_blocks([documents[row].text for row in prose.tolist()]))]
     if len(programs):
-        kinds.append((programs, _program_blocks([documents[row] for row in programs])))
+        kinds.append((programs, _program_blocks([documents[row] for row in programs.tolist()])))
     for rows, blocks in kinds:
         for block, streams in blocks:
             yield block, [Stream(stream.hashes, rows[stream.rows]) for stream in streams]

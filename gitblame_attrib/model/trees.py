@@ -78,5 +78,7 @@ def choose_classifier(name: str | None, *, explain: bool) -> str:
         )
     for package, needed in (("xgboost", name == "xgboost"), ("shap", explain)):
         if needed and not find_spec(package):
-            raise InputError(f"{package} is not installed; `pip install 'blame-attrib[{package}]'`.")
+            raise InputError(
+                f"{package} is not installed; `pip install 'blame-attrib[{package}]'`."
+            )
     return name
