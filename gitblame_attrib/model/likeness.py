@@ -14,7 +14,7 @@ from scipy import sparse
 
 from gitblame_attrib.model.calibration import Reals
 from gitblame_attrib.model.ridge import PENALTY
-from gitblame_attrib.model.ridge import _invert as invert
+from gitblame_attrib.model.ridge import invert as invert
 from gitblame_attrib.model.space import Floats, Indices
 
 _LOOKALIKES = 2

@@ -78,7 +78,7 @@ class Training:
         self._kernels = [kernel[rows, rows].copy() for rows in own]
         lengths = np.array([_length(block) for block in self._kernels], np.float32)
         self._cosines = _sum_by_author(kernel, labels) / lengths
-        inverse = _invert(kernel, self.filled)
+        inverse = invert(kernel, self.filled)
         self._inverses = [inverse[rows, rows].copy() for rows in own]
         dual = np.stack([_targets(self.filled[rows]) @ inverse[rows] for rows in own], axis=1)
         self.experts = Experts(space, labels, dual, lengths)
@@ -112,7 +112,7 @@ def _sum_by_author(cosines: Floats, labels: Indices) -> Floats:
     return np.add.reduceat(cosines, np.flatnonzero(np.diff(labels, prepend=-1)), axis=1)
 
 
-def _invert(kernel: Floats, filled: NDArray[np.bool_]) -> Floats:
+def invert(kernel: Floats, filled: NDArray[np.bool_]) -> Floats:
     """The inverse of the penalized kernel, in the kernel's own memory."""
     from scipy.linalg.lapack import spotrf, spotri
 

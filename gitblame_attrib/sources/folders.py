@@ -85,7 +85,7 @@ class AuthorFolders:
     def _source_files(self, folder: str) -> dict[str, str]:
         """The language of each of an author's files that is to be read."""
         found, paths = {}, self._options.paths
-        for inside in _walk(self._root / folder):
+        for inside in walk(self._root / folder):
             path = f"{folder}/{inside}"
             if not (language := file_language(path, self._options)):
                 self.left_out.files[path] = NOT_SOURCE
@@ -149,10 +149,10 @@ def _entries(path: Path) -> tuple[list[str], list[str]]:
     return folders, [entry.name for entry in visible if entry.is_file()]
 
 
-def _walk(path: Path) -> Iterator[str]:
+def walk(path: Path) -> Iterator[str]:
     """The files below a folder. A link to a folder is not followed, as it could lead in a ring."""
     folders, files = _entries(path)
     yield from files
     for folder in folders:
         if not (path / folder).is_symlink():
-            yield from (f"{folder}/{inside}" for inside in _walk(path / folder))
+            yield from (f"{folder}/{inside}" for inside in walk(path / folder))

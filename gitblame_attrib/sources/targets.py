@@ -15,8 +15,8 @@ from gitblame_attrib.sources.blame import blame_files
 from gitblame_attrib.sources.commits import message_snippet, read_commits
 from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_left_out, why_unreadable
 from gitblame_attrib.sources.corpus import COMMITS_PER_AUTHOR, make_sample
-from gitblame_attrib.sources.folders import _walk as walk
 from gitblame_attrib.sources.folders import file_language
+from gitblame_attrib.sources.folders import walk as walk
 from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.history import read_changes
 from gitblame_attrib.sources.options import Options
