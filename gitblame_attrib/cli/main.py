@@ -28,6 +28,7 @@ COMMANDS = (
     "advise",
     "accept",
     "hook",
+    "lsp",
 )
 BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 

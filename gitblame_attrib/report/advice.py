@@ -22,7 +22,7 @@ def advice_lines(advice: Advice) -> Iterator[str]:
         edits = each.edits
         safe = sum(edit.safe for edit in edits)
         how = "by hand" if not safe else "in --diff" if safe == len(edits) else f"{safe} in --diff"
-        yield f"   {_effects(each, advice.like)}; {count(len(edits), 'place')}, {how}"
+        yield f"   {effects(each, advice.like)}; {count(len(edits), 'place')}, {how}"
         for edit in edits[:_EDITS]:
             yield from _edit_lines(edit, "   ")
     if more := advice.suggestions[SHOWN:]:
@@ -41,7 +41,7 @@ def brief_lines(suggestions: Sequence[Suggestion]) -> Iterator[str]:
     if suggestions:
         yield "What would help most:"
     for number, each in enumerate(suggestions, 1):
-        yield f"  {number}. {sentence(each, None)} ({_effects(each, None)})"
+        yield f"  {number}. {sentence(each, None)} ({effects(each, None)})"
         yield from _edit_lines(each.edits[0], "     ")
 
 
@@ -68,7 +68,7 @@ def diff_note(advice: Advice) -> str:
     return f"Apply the patch at the top of the work tree, with {command}."
 
 
-def _effects(each: Suggestion, like: str | None) -> str:
+def effects(each: Suggestion, like: str | None) -> str:
     theirs = "" if each.effect_like is None else f", to {like} {each.effect_like:+.2f}"
     return f"likeness to you {-each.effect:+.2f}{theirs}"
 

@@ -1,0 +1,173 @@
+"""How many of linkage.py's crossings are still caught after the edits of `advise --diff`.
+
+    python benchmarks/advice.py --yardstick FOLDER REPO REPO [REPO ...]
+
+Each commit is advised on alone, as a hook would. The retrained profile knows the defence: beside
+the person's public commits it learns their newest ones as the same advice would leave them.
+Each repository is read, and its features are extracted, only once.
+"""
+
+import argparse
+import importlib
+import json
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+
+from gitblame_attrib.features.extract import extract
+from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.guard import scorer, training
+from gitblame_attrib.guard.advice.drafts import Draft, Piece
+from gitblame_attrib.guard.advice.norms import Census, Norm
+from gitblame_attrib.guard.advice.pieces import proposed_piece
+from gitblame_attrib.guard.advice.planning import plan
+from gitblame_attrib.guard.advice.proof import proven
+from gitblame_attrib.guard.authors import COMMITS_EACH, read_authors
+from gitblame_attrib.guard.cache import Cache
+from gitblame_attrib.guard.crowd import Crowd, to_handles
+from gitblame_attrib.guard.judge import Judge
+from gitblame_attrib.guard.marks import Marks
+from gitblame_attrib.guard.profile import Profile
+from gitblame_attrib.guard.project import Project
+from gitblame_attrib.guard.proposal import committed_proposals
+from gitblame_attrib.guard.scene import Scene
+from gitblame_attrib.snippet import CHANNELS, Sample
+from gitblame_attrib.sources.clone import Clone
+from gitblame_attrib.sources.corpus import Corpus, open_sources
+from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.records import Stamp, read_records
+from gitblame_attrib.vectors import Vectors
+
+OPTIONS = Options(jobs=1)
+RETRAINED_ON = 40
+_sizes_of = scorer.sizes_of
+_known: dict[int, dict[str, Any]] = {}
+"""The sizes and the features of each repository's samples, by the sample's id()."""
+
+
+@dataclass(frozen=True)
+class Place:
+    corpus: Corpus
+    """With more commits of those who enroll here."""
+    regulars: list[Sample]
+    census: Census
+
+    @classmethod
+    def read(cls, path: Path, enrolling: set[str]) -> "Place":
+        with open_sources([path], OPTIONS) as readers:
+            corpus = read_authors(readers, enrolling)
+        by_author = groupby(corpus.samples, lambda sample: sample.author)
+        regulars = [each for _, own in by_author for each in list(own)[-COMMITS_EACH:]]
+        return cls(corpus, regulars, Census.of(corpus))
+
+    def remember(self) -> None:
+        samples, masker = self.corpus.samples, Masker(self.corpus.names)
+        vectors = {channel: extract(samples, channel, masker) for channel in CHANNELS}
+        for row, (sample, sizes) in enumerate(
+            zip(samples, _sizes_of(samples, masker), strict=True)
+        ):
+            _known[id(sample)] = {"sizes": sizes, **{c: v.row(row) for c, v in vectors.items()}}
+
+
+def remembered(samples: Sequence[Sample], name: str, compute: Callable[..., Any]) -> list[Any]:
+    new = iter(compute([each for each in samples if id(each) not in _known]))
+    return [_known[id(each)][name] if id(each) in _known else next(new) for each in samples]
+
+
+def quick_extract(samples: Sequence[Sample], channel: str, masker: Masker, _: Any) -> Vectors:
+    def compute(new: list[Sample]) -> list[Any]:
+        return list(map(extract(new, channel, masker).row, range(len(new))))
+
+    return Vectors.of_rows(remembered(samples, channel, compute))
+
+
+def quick_sizes(samples: Sequence[Sample], masker: Masker) -> Any:
+    rows = remembered(samples, "sizes", lambda new: _sizes_of(new, masker))
+    return np.array(rows).reshape(-1, len(CHANNELS))
+
+
+def judge_of(home: Place, away: Place, own: list[Sample], author: Stamp) -> Judge:
+    """What `enroll` and `check` would set up."""
+    me = home.corpus.identities[own[0].author]
+    others = [sample for sample in home.regulars if sample.author != me.key]
+    model, _, scores = training.train(own, others, Masker(home.corpus.names), OPTIONS.workers)
+    marks, nothing = Marks(me.names, me.addresses), np.empty(0, np.uint64)
+    seen = Crowd.of(home.corpus, others, scores, here=False)
+    profile = Profile(Path(), "", marks, model, seen, frozenset(), nothing, nothing, (None, None))
+    scores = model.score(away.regulars, Masker(away.corpus.names))
+    crowd = Crowd.of(away.corpus, away.regulars, scores, here=True)
+    project = Project(None, 0, crowd, away.corpus.names, {}, False)
+    return Scene(None, profile, project, OPTIONS, Cache((), False)).judge(author)
+
+
+def disguised(sample: Sample, judge: Judge, norm: Norm) -> Sample:
+    """A training commit after its mechanical edits, which need no proof to be learned from."""
+    piece = Piece(sample, [Draft(each.text, [replace(each, line=1)]) for each in sample.snippets])
+    steps = plan([piece], judge, norm)
+    return piece.edited(move for step in steps for move in step.moves if move.mechanical)
+
+
+def trials(case: Any, home: Place, away: Place) -> list[tuple[str, int, bool]]:
+    clone = Clone.open(case.away)
+    records = read_records(clone.git, [commit.id for commit in case.own[:10]])
+    pieces = [proposed_piece(clone, p) for p in committed_proposals(clone, OPTIONS.paths, records)]
+    me = next(who for who in home.corpus.identities.values() if case.email in who.addresses)
+    own, author = [s for s in home.corpus.samples if s.author == me.key], records[0].author
+    same = judge_of(home, away, own, author)
+    norm = away.census.norm(to_handles([*me.addresses, *me.names, *author[:2]]))
+    states: dict[str, list[Sample]] = defaultdict(list)
+    for piece in pieces:
+        groups = [step.moves for step in plan([piece], same, norm)]
+        states["no edit"].append(piece.edited())
+        states["--diff"].append(piece.edited(proven(groups)))
+        states["all advice"].append(piece.edited(move for group in groups for move in group))
+    edited = [disguised(sample, same, norm) for sample in own[-RETRAINED_ON:]]
+    retrained = judge_of(home, away, own + edited, author)
+    return [
+        (f"{state}, {name} profile", len(change), judge.verdict(change).linkable)
+        for name, judge in (("same", same), ("retrained", retrained))
+        for state, samples in states.items()
+        for change in (*([each] for each in samples[:3]), samples)
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--yardstick", required=True)
+    parser.add_argument("--crossings", type=int, help="only this many, drawn with a fixed seed")
+    parser.add_argument("repositories", nargs="+", type=lambda path: Path(path).resolve())
+    arguments = parser.parse_args()
+    sys.path.insert(0, arguments.yardstick)
+    cases = list(importlib.import_module("linkage").crossings(arguments.repositories))
+    random.Random(0).shuffle(cases)
+    places = {
+        path: Place.read(path, {case.email for case in cases if case.home == path})
+        for path in arguments.repositories
+    }
+    for place in places.values():
+        place.remember()
+    cases = cases[: arguments.crossings]
+    table: dict[str, dict[int, list[bool]]] = defaultdict(lambda: defaultdict(list))
+    quick = {"extract": quick_extract, "sizes_of": quick_sizes}
+    with patch.multiple(scorer, **quick), patch.multiple(training, **quick):
+        for case in cases:
+            rows = trials(case, places[case.home], places[case.away])
+            print(json.dumps(rows), file=sys.stderr, flush=True)
+            for setting, size, linkable in rows:
+                table[setting][size].append(linkable)
+    print(f"| {len(cases)} crossings | caught, one commit | caught, ten |")
+    for setting, cells in table.items():
+        print(f"| {setting} | {fmean(cells[1]):.3f} | {fmean(cells[10]):.3f} |")
+
+
+if __name__ == "__main__":
+    main()

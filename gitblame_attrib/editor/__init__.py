@@ -1,0 +1,1 @@
+"""Advice in an editor, over the Language Server Protocol. Needs the `lsp` extra."""
