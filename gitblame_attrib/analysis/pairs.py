@@ -1,5 +1,6 @@
 """An account's snippets, each beside the most similar one of a candidate."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -86,5 +87,10 @@ def _matched(
             vectors = extract(texts, name, masker, inquiry.options.workers)
             values = model.panel.experts[channel].space.weigh(vectors)[1].tocsc()
             cosines = (values[:, : len(wanted)].T @ values[:, len(wanted) :]).toarray()
+            shown: dict[int, set[int]] = defaultdict(set)
             for wish, row in zip(wanted, cosines, strict=True):
-                yield wish, theirs[row.argmax()], float(row.max())
+                taken = shown[wish.number]  # an account sees each of their snippets once
+                nearest = next((n for n in np.argsort(-row, kind="stable") if n not in taken), None)
+                if nearest is not None:
+                    taken.add(nearest)
+                    yield wish, theirs[nearest], float(row[nearest])

@@ -1,6 +1,6 @@
 """Puts the report on accounts together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,7 +43,7 @@ def report(
         repositories = [reader.repository for reader in readers]
         inquiry = Inquiry.of(corpus, repositories, options, saved, prior, threshold)
         cases = sorted(inquiry.cases(len(readers) - len(known)), key=_likeliest_first)
-        cases = _with_grounds(inquiry, cases, explain=explain)
+        cases = _with_grounds(inquiry, list(_reconciled(cases)), explain=explain)
         result = _report(inquiry, cases)
         if not details:
             return result
@@ -69,6 +69,14 @@ def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
         skipped_files=corpus.left_out.unreadable(),
         notes=corpus.notes + caveat_notes({row.caveat for row in rows}),
     )
+
+
+def _reconciled(cases: Sequence[Case]) -> Iterator[Case]:
+    """An account that another one matches is not called unknown, whatever its own answer."""
+    linked = {key for link in _links([case.account for case in cases]) for key in link.accounts}
+    for case in cases:
+        doubted = case.account.verdict == "unknown" and case.identity.key in linked
+        yield replace(case, account=replace(case.account, verdict="unsure")) if doubted else case
 
 
 def _with_grounds(inquiry: Inquiry, cases: Sequence[Case], *, explain: bool) -> list[Case]:

@@ -8,9 +8,9 @@ from rich.console import Console
 from gitblame_attrib.analysis.results import Account, Report
 from gitblame_attrib.report import terminal
 from gitblame_attrib.report.terminal import heading, plain, table
-from gitblame_attrib.report.text import count, percent
+from gitblame_attrib.report.text import SECOND_ACCOUNTS, count, percent
 
-_LINKS, _ACCOUNTS, _MERGED = 8, 10, 3
+_LINKS, _ACCOUNTS, _MERGED = 5, 6, 2
 
 
 def print_report(report: Report, *, everything: bool = False) -> None:
@@ -31,11 +31,13 @@ def print_report(report: Report, *, everything: bool = False) -> None:
     if report.calibration:
         heading(out, f"Calibration, on held-out commits of {report.calibration.people} people")
         out.print(terminal.calibration_table(report.calibration))
+        out.print(plain(SECOND_ACCOUNTS, "dim"))
     out.print()
     if report.merged:
         merged = count(len(report.merged), "identity", "identities")
         out.print(f"Merged, by .mailmap, address or full name: {merged}")
-        for each in report.merged[: None if everything else _MERGED]:
+        ordered = sorted(report.merged, key=lambda each: len(each.addresses) < 2)
+        for each in ordered[: None if everything else _MERGED]:
             aliases = [address for address in each.addresses if address != each.identity]
             out.print(plain(f"  {each.identity} = {', '.join(aliases or each.names)}"))
     for line in (*terminal.left_out_lines(report.left_out), terminal.LEAD_NOT_PROOF):
@@ -53,6 +55,8 @@ def _print_screening(out: Console, report: Report, everything: bool) -> None:
                 f" ({strangers} of strangers score as high)"
             )
         )
+    if not everything and len(report.links) > _LINKS:
+        out.print(plain(f"  and {len(report.links) - _LINKS:,} more", "dim"))
     for account in report.accounts:
         if account.explanation:
             out.print()

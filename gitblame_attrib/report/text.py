@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
+SECOND_ACCOUNTS = "An author's real second account counts as a wrong answer here."
+
 # Control characters, line separators, changes of writing direction, and undecodable bytes.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"

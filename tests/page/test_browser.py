@@ -59,7 +59,10 @@ def test_a_match_shows_its_grounds_even_without_scripts(show, ghost_report):
     sides = [side for pair in dossier.alike for side in (pair.own, pair.theirs)]
     marked = "".join(side.place.text[m.start : m.end] for side in sides for m in side.marks)
     assert "".join(ghost.locator("pre mark").all_text_contents()) == marked.replace("\n", "") != ""
-    assert dossier.explanation.habits[0].words in ghost.locator(".habits").inner_text()
+    assert (
+        dossier.explanation.habits[0].words.replace("`", "")
+        in ghost.locator(".habits").text_content()
+    )
     assert "writes like" not in page.locator("#account-2 .verdict").inner_text()
     for title in PLOTS:
         assert page.get_by_role("img", name=title).locator("svg").is_visible()

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 import synthetic
@@ -12,7 +13,10 @@ from repos import address
 from synthetic import DAY
 
 from gitblame_attrib import api
+from gitblame_attrib.analysis.accounts import Case
 from gitblame_attrib.analysis.metrics import Cell, Point, Trial, summarize
+from gitblame_attrib.analysis.reporting import _reconciled
+from gitblame_attrib.analysis.results import Candidate
 from gitblame_attrib.snippet import Sample
 
 GHOST = address("ghost")
@@ -51,6 +55,7 @@ def test_pairs_quote_the_right_people(team, ghost_report):
     for account in ghost_report.accounts:
         dossier, best = ghost_report.details.dossiers[account.account], account.candidates[0].author
         assert {(p.channel, p.author) for p in dossier.alike} == {("code", best), ("message", best)}
+        assert len({pair.theirs.place for pair in dossier.alike}) == 4
         assert best not in {pair.author for pair in dossier.against}
         for pair in dossier.alike + dossier.against:
             for found, author in ((pair.own, account.account), (pair.theirs, pair.author)):
@@ -88,6 +93,18 @@ def test_the_most_similar_snippet_is_found(tmp_path):
     history = [*synthetic.team(3, 6), *ghost, replace(echo, message="again")]
     result = api.report(synthetic.write_repository(tmp_path, history), "ghost", details=True)
     assert result.details.dossiers[GHOST].alike[0].theirs.place.path == "echo.c"
+
+
+def test_the_other_end_of_a_match_is_not_unknown(ghost_report):
+    def case(key, verdict, best):
+        candidates = [Candidate(best, 0.95)]
+        account = replace(
+            ghost_report.accounts[0], account=key, verdict=verdict, candidates=candidates
+        )
+        return Case(SimpleNamespace(key=key), [], None, None, account)
+
+    cases = [case("a", "match", "b"), case("b", "unknown", "c"), case("c", "unknown", "a")]
+    assert [each.account.verdict for each in _reconciled(cases)] == ["match", "unsure", "unknown"]
 
 
 def test_evidence_and_age_are_binned():

@@ -16,7 +16,7 @@ from gitblame_attrib.analysis.details import Excerpt
 from gitblame_attrib.analysis.reasons import Highlight
 from gitblame_attrib.report import explanation
 from gitblame_attrib.report.page import plots
-from gitblame_attrib.report.text import count, percent, printable
+from gitblame_attrib.report.text import SECOND_ACCOUNTS, count, percent, printable
 
 _PACKAGE = "gitblame_attrib.report.page"
 _LONGEST_LINE = 400
@@ -45,6 +45,7 @@ def render(template: str, result: object) -> str:
     environment.globals |= {
         "plots": plots,
         "wording": explanation,
+        "second_accounts": SECOND_ACCOUNTS,
         "version": __version__,
         "script": Markup(script),
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
