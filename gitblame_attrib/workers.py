@@ -4,15 +4,29 @@ Threads are enough: git runs in its own process, and NumPy and tree-sitter relea
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, the steps done and the steps in all."""
+
+
+_WORTH_CACHING = 20
+
+
+@dataclass(frozen=True)
+class Codec(Generic[Item, Result]):
+    """How a kind of result is cached."""
+
+    inputs: Callable[[Item], Iterable[object]]
+    """Everything that the result depends on."""
+    encode: Callable[[Result], bytes | None]
+    """None for a result that must not be kept."""
+    decode: Callable[[bytes], Result]
 
 
 def available_cores() -> int:
@@ -36,16 +50,49 @@ class Workers:
         """The results, in the order of the items."""
         if len(items) < 2:
             return [job(item) for item in items]
-        results = []
         pool = ThreadPoolExecutor(self.count)
         try:
-            for result in pool.map(job, items):
-                results.append(result)
-                if self.progress:
-                    self.progress(label, len(results), len(items))
+            return self._collect(pool.map(job, items), len(items), label)
         finally:
             pool.shutdown(cancel_futures=True)
-        return results
+
+    def spread(
+        self, job: Callable[[Item], Result], items: Sequence[Item], label: str
+    ) -> list[Result]:
+        """As `map`, for a job that needs nothing but its item, and so can run on a cluster."""
+        if not self.scheduler or not items:
+            return self.map(job, items, label)
+        from gitblame_attrib.cluster import run_on_cluster
+
+        return self._collect(run_on_cluster(self.scheduler, job, items), len(items), label)
+
+    def cached(
+        self,
+        compute: Callable[[Sequence[Item]], Sequence[Result]],
+        items: Sequence[Item],
+        codec: Codec[Item, Result],
+    ) -> list[Result]:
+        """One result for each item, computed only for those that the cache does not have."""
+        if not self.cache or len(items) < _WORTH_CACHING:
+            return list(compute(items))
+        from gitblame_attrib import cache
+
+        keys = [cache.key_of(*codec.inputs(item)) for item in items]
+        results = {key: codec.decode(value) for key, value in cache.read(keys).items()}
+        missing = {key: item for key, item in zip(keys, items, strict=True) if key not in results}
+        if missing:
+            new = dict(zip(missing, compute(list(missing.values())), strict=True))
+            cache.write((key, codec.encode(result)) for key, result in new.items())
+            results |= new
+        return [results[key] for key in keys]
+
+    def _collect(self, results: Iterable[Result], total: int, label: str) -> list[Result]:
+        done = []
+        for result in results:
+            done.append(result)
+            if self.progress:
+                self.progress(label, len(done), total)
+        return done
 
 
 def chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:

@@ -29,6 +29,7 @@ COMMANDS = (
     "accept",
     "hook",
     "lsp",
+    "cache",
 )
 BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 

@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
+Name = tuple[bytes, ...]
+"""A name's words, in lower case."""
+
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789") | frozenset(range(128, 256))
 _TO_WORDS = bytes(b if b in _WORD_BYTES else 32 for b in bytes(range(256)).lower())
 _START, _END = rb"(?<![a-z0-9\x80-\xff])", rb"(?![a-z0-9\x80-\xff])"
@@ -70,10 +73,10 @@ class Masker:
     """Masks the patterns above, everybody's full names, and each part of the author's own."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
-        self._full_names: dict[bytes, list[tuple[bytes, ...]]] = defaultdict(list)
+        self._names: dict[bytes, list[Name]] = defaultdict(list)
         for name in names:
             if len(words := tuple(_words(name.encode()))) > 1 and " " in name.strip():
-                self._full_names[words[-1]].append(words)
+                self._names[words[-1]].append(words)
 
     def code(self, text: bytes, own_names: tuple[str, ...] = ()) -> bytes:
         """Mask source code. `remark` does the rest for its comments and strings."""
@@ -92,11 +95,25 @@ class Masker:
             text = _without_trailer_block(text)
         return _apply(_MESSAGE_ONLY[1:], self.prose(text, own_names)).strip()
 
-    def _people(self, text: bytes, own_names: tuple[str, ...]) -> bytes:
+    def names_in(self, text: bytes, own_names: tuple[str, ...] = ()) -> tuple[Name, ...]:
+        """The names whose words are all in the text, longest first."""
+        if not self._names and not own_names:
+            return ()
         words = set(_words(text))
-        full = (name for last in words & self._full_names.keys() for name in self._full_names[last])
-        found = {name for name in (*full, *_own_parts(own_names)) if words.issuperset(name)}
-        for name in sorted(found, key=lambda name: (-len(name), name)):
+        listed = (name for last in words & self._names.keys() for name in self._names[last])
+        found = {name for name in (*listed, *_own_parts(own_names)) if words.issuperset(name)}
+        return tuple(sorted(found, key=lambda name: (-len(name), name)))
+
+    @classmethod
+    def only(cls, names: Iterable[Name]) -> "Masker":
+        """A masker for just the names that `names_in` found."""
+        masker = cls()
+        for name in names:
+            masker._names[name[-1]].append(name)
+        return masker
+
+    def _people(self, text: bytes, own_names: tuple[str, ...]) -> bytes:
+        for name in self.names_in(text, own_names):
             text = _name_pattern(name).sub(b"", text)
         return text
 
@@ -121,13 +138,13 @@ def _words(text: bytes) -> list[bytes]:
 
 
 @lru_cache(maxsize=4096)
-def _own_parts(own_names: tuple[str, ...]) -> tuple[tuple[bytes, ...], ...]:
+def _own_parts(own_names: tuple[str, ...]) -> tuple[Name, ...]:
     """Each part of the names, and the part of each address before the @."""
     parts = (part for name in own_names for part in name.partition("@")[0].split())
     return tuple({tuple(_words(part.encode())) for part in parts if len(part) > 2} - {()})
 
 
 @lru_cache(maxsize=4096)
-def _name_pattern(words: tuple[bytes, ...]) -> re.Pattern[bytes]:
+def _name_pattern(words: Name) -> re.Pattern[bytes]:
     joined = rb"[^a-z0-9\x80-\xff]{1,3}".join(map(re.escape, words))
     return re.compile(rb"(?:(?<=\S) )?" + _START + joined + _END, re.IGNORECASE)

@@ -1,5 +1,6 @@
 """Runs git blame, and groups its answer into runs of lines from one commit."""
 
+import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,10 +11,11 @@ from gitblame_attrib.snippet import split_lines
 from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.patches import unquote_path
 from gitblame_attrib.sources.repository import Repository, as_lines
-from gitblame_attrib.workers import Workers
+from gitblame_attrib.workers import Codec, Workers
 
 _ENTRY = re.compile(rb"^([0-9a-f]{40,64}) (\d+) (\d+) (\d+)\n(?s:.*?)^filename (.*)$", re.MULTILINE)
-_FILES_WORTH_A_GRAPH = 8
+_MISSING = re.compile("unable to read|cannot read|bad object|no such path", re.IGNORECASE)
+_MANY_FILES = 8
 
 
 class Origin(NamedTuple):
@@ -44,27 +46,55 @@ def blame_files(
 ) -> dict[str, BlamedFile | None]:
     """Blame each file, through re-spacing and ignored commits. None where an object is missing."""
     git = repository.git
-    if len(paths) >= _FILES_WORTH_A_GRAPH and not repository.shallow:
-        graph = ("commit-graph", "write", "--stdin-commits", "--changed-paths", "--no-progress")
-        git.run(*graph, stdin=as_lines([repository.revision]))
     ignore_file = git.folder / "ignored-commits"
     ignore_file.write_bytes(as_lines(ignored))
+    options = ("--incremental", "-w", "--no-textconv", f"--ignore-revs-file={ignore_file}")
+    starts = _last_changes(repository) if len(paths) >= _MANY_FILES else {}
 
-    def blame(path: str) -> BlamedFile | None:
-        options = ("--incremental", "-w", "--no-textconv", f"--ignore-revs-file={ignore_file}")
+    def blame(path: str) -> bytes | None:
+        start = starts.get(path, repository.revision)
         try:
-            output = git.run(
-                "--literal-pathspecs", "blame", *options, repository.revision, "--", path
-            )
+            return git.run("--literal-pathspecs", "blame", *options, start, "--", path)
         except GitError as error:
-            if re.search(
-                "unable to read|cannot read|bad object|no such path", error.reason.lower()
-            ):
+            if _MISSING.search(error.reason):
                 return None
             raise
-        return BlamedFile(path, split_lines(repository.read(path)), _parse(output))
 
-    return dict(zip(paths, workers.map(blame, paths, "Blaming files"), strict=True))
+    def blame_all(unread: Sequence[str]) -> list[bytes | None]:
+        if len(unread) >= _MANY_FILES and not repository.shallow:
+            graph = ("commit-graph", "write", "--stdin-commits", "--changed-paths", "--no-progress")
+            git.run(*graph, stdin=as_lines([repository.revision]))
+        return workers.map(blame, unread, "Blaming files")
+
+    setting = ascii((sorted(ignored), sorted(repository.shallow))).encode()
+    codec: Codec[str, bytes | None] = Codec(
+        lambda path: ("blame", path, starts.get(path, repository.revision), setting),
+        lambda output: output,
+        lambda output: output,
+    )
+    outputs = workers.cached(blame_all, paths, codec)
+    contents = repository.contents(repository.files[path] for path in paths)
+    return {
+        path: None
+        if output is None
+        else BlamedFile(path, split_lines(contents[repository.files[path]]), _parse(output))
+        for path, output in zip(paths, outputs, strict=True)
+    }
+
+
+def _last_changes(repository: Repository) -> dict[str, str]:
+    """The newest first-parent commit that changed each path. Blame gives the same answer from
+    there as from the revision, and that answer outlives new commits in the cache."""
+    options = ("--first-parent", "-m", "--root", "--raw", "--no-renames", "-z", "--format=%H")
+    fields = iter(repository.git.run("log", *options, repository.revision).split(b"\0")[:-1])
+    starts: dict[str, str] = {}
+    commit = ""
+    for field in fields:
+        if field.lstrip().startswith(b":"):
+            starts.setdefault(os.fsdecode(next(fields)), commit)
+        else:
+            commit = field.decode()
+    return starts
 
 
 def _parse(output: bytes) -> list[Origin]:

@@ -8,7 +8,13 @@ from itertools import groupby
 from gitblame_attrib.snippet import Snippet
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.blame import BlamedFile, Origin, blame_files
-from gitblame_attrib.sources.commits import Commit, generations, message_snippet, read_commits
+from gitblame_attrib.sources.commits import (
+    Commit,
+    Signature,
+    generations,
+    message_snippet,
+    read_commits,
+)
 from gitblame_attrib.sources.history import CommitChange, ignored_commits, read_changes
 from gitblame_attrib.sources.identities import is_bot
 from gitblame_attrib.sources.left_out import LeftOut
@@ -37,6 +43,7 @@ class Evidence:
         self.people = {signature for signature in signatures if not is_bot(signature)}
         self._changes: dict[str, CommitChange] = {}
         self._judged: set[str] = set()
+        self._first_to_say: dict[tuple[Signature, bytes], str] = {}
 
     def why_not_own(self, commit: Commit) -> str | None:
         """The reason why a commit's lines do not show its author's style."""
@@ -78,11 +85,16 @@ class Evidence:
         return kept
 
     def message(self, commit: str) -> list[Snippet]:
-        """A commit's message, unless globs were given and the commit touches nothing within."""
+        """A commit's message, unless it is a repeat or the commit is outside the user's globs."""
         has_globs = self.paths.include or self.paths.exclude
         if has_globs and not self._read_changes([commit])[commit].admitted:
             return []
         snippet = message_snippet(self.commits[commit].message, commit)
+        # A message that a script repeats would otherwise vote many times for one habit.
+        said = self.commits[commit].signature, snippet.text.translate(None, b"0123456789")
+        if self._first_to_say.setdefault(said, commit) != commit:
+            self.left_out.lines[left_out.DUPLICATED] += snippet.line_count
+            return []
         return [snippet] if snippet.text else []
 
     def blamed(self) -> dict[str, list[tuple[Snippet, list[Origin]]]]:

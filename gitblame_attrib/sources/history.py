@@ -1,17 +1,20 @@
 """Reads what commits added, from their patches."""
 
+import marshal
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import NamedTuple
 
-from gitblame_attrib.snippet import split_lines
-from gitblame_attrib.sources.changes import Change, split_change
+from gitblame_attrib.snippet import Snippet, split_lines
+from gitblame_attrib.sources import left_out
+from gitblame_attrib.sources.changes import Change, Dropped, split_change
 from gitblame_attrib.sources.patches import PATCH_OPTIONS, parse_patch
 from gitblame_attrib.sources.paths import PathFilter, why_not_loaded
 from gitblame_attrib.sources.repository import REGULAR_MODES, Repository, as_lines
-from gitblame_attrib.workers import Workers, chunks
+from gitblame_attrib.workers import Codec, Workers, chunks
 
 DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
 COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
@@ -37,9 +40,17 @@ def read_changes(
     repository: Repository, commits: Sequence[str], paths: PathFilter, workers: Workers
 ) -> dict[str, CommitChange]:
     """What each commit adds. A merge adds nothing."""
-    batches = list(chunks(commits, _COMMITS_AT_ONCE))
-    results = workers.map(lambda ids: _read(repository, ids, paths), batches, "Reading history")
-    return {commit: change for result in results for commit, change in result.items()}
+
+    def read(unread: Sequence[str]) -> list[CommitChange]:
+        batches = list(chunks(unread, _COMMITS_AT_ONCE))
+        results = workers.map(lambda ids: _read(repository, ids, paths), batches, "Reading history")
+        return [change for result in results for change in result.values()]
+
+    commits = list(dict.fromkeys(commits))
+    codec: Codec[str, CommitChange] = Codec(
+        lambda id_: ("change", id_, id_ in repository.shallow, paths), _encode, _decode
+    )
+    return dict(zip(commits, workers.cached(read, commits, codec), strict=True))
 
 
 def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
@@ -114,3 +125,18 @@ def _pathspec(path: str) -> str:
     """One pattern for each extension, since a list of every path would be too long to pass."""
     extension = os.path.splitext(path)[1]
     return f"*{extension}" if extension[1:].isalnum() else f":(literal){path}"
+
+
+def _encode(read: CommitChange) -> bytes | None:
+    change = read.change
+    if left_out.MISSING in change.skipped.values():  # a later fetch may bring it
+        return None
+    snippets = [(s.text, s.language, s.path, s.line, s.commit, s.context) for s in change.snippets]
+    dropped = list(map(tuple, change.dropped))
+    return marshal.dumps((snippets, dropped, change.skipped, read.blobs, read.admitted))
+
+
+def _decode(value: bytes) -> CommitChange:
+    snippets, dropped, skipped, blobs, admitted = marshal.loads(value)
+    change = Change(list(starmap(Snippet, snippets)), list(starmap(Dropped, dropped)), skipped)
+    return CommitChange(change, blobs, admitted)

@@ -40,7 +40,8 @@ class FilePatch:
 
 def parse_patch(patch: bytes) -> Iterator[FilePatch]:
     """The changes to regular files, with no CR at the end of a line and no byte-order mark."""
-    for section in (b"\n" + patch.replace(b"\r\n", b"\n")).split(_FILE_START)[1:]:
+    patch = patch.replace(b"\r\n", b"\n").removesuffix(b"\n").removesuffix(b"\r")
+    for section in (b"\n" + patch).split(_FILE_START)[1:]:
         header, *hunks = section.split(_HUNK_START)
         if hunks and not _NOT_REGULAR.search(header):
             yield FilePatch(

@@ -1,0 +1,21 @@
+import click
+
+from gitblame_attrib import cache
+from gitblame_attrib.report.text import printable
+
+
+@click.group("cache")
+def command() -> None:
+    """Find or clear the cache."""
+
+
+@command.command()
+def clear() -> None:
+    """Delete everything cached. Models and profiles stay."""
+    print(printable(f"Cleared {cache.clear() / 1e6:,.1f} MB from {cache.folder()}"))
+
+
+@command.command("dir")
+def show_folder() -> None:
+    """Print the cache's folder."""
+    print(cache.folder())
