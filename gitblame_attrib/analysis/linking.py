@@ -10,8 +10,8 @@ from gitblame_attrib.analysis import pairing, verdicts
 from gitblame_attrib.analysis.accounts import Inquiry
 from gitblame_attrib.analysis.pairing import Features, Work
 from gitblame_attrib.analysis.results import Link
-from gitblame_attrib.analysis.verdicts import _is_trivial as is_trivial
-from gitblame_attrib.analysis.verdicts import _rounded as rounded
+from gitblame_attrib.analysis.verdicts import is_trivial as is_trivial
+from gitblame_attrib.analysis.verdicts import rounded as rounded
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.model import grouping
 from gitblame_attrib.model.calibration import Reals

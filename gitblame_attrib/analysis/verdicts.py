@@ -73,13 +73,13 @@ def attribution(
 ) -> Attribution:
     ranking = answer.ranking[:SHOWN_CANDIDATES]
     withheld = NO_EVIDENCE if not ranking else SEEN if seen else None
-    withheld = withheld or (TOO_LITTLE if _is_trivial(samples) else None)
-    stated = [None if withheld else _rounded(each.probability) for each in ranking]
-    nobody = None if withheld else _rounded(answer.nobody)
+    withheld = withheld or (TOO_LITTLE if is_trivial(samples) else None)
+    stated = [None if withheld else rounded(each.probability) for each in ranking]
+    nobody = None if withheld else rounded(answer.nobody)
     verdict: Verdict = "unsure"
     caveat, strangers = withheld, None
     if stated and stated[0] is not None:
-        strangers = _rounded(ranking[0].strangers_as_high)
+        strangers = rounded(ranking[0].strangers_as_high)
         if stated[0] >= threshold:
             verdict = "match"
         elif nobody is not None and nobody >= UNKNOWN_FROM:
@@ -135,11 +135,11 @@ def _opinions(model: Model, question: Question, best: int) -> dict[str, Opinion]
     return opinions
 
 
-def _is_trivial(samples: Sequence[Sample]) -> bool:
+def is_trivial(samples: Sequence[Sample]) -> bool:
     size = sum(len(squeeze(snippet.text)) for sample in samples for snippet in sample.snippets)
     return size < (_LEAST_BYTES_ALONE if len(samples) == 1 else _LEAST_BYTES)
 
 
-def _rounded(share: float | None) -> float | None:
+def rounded(share: float | None) -> float | None:
     """To four places, and never to certainty."""
     return None if share is None else min(round(share, 4), 0.9999)

@@ -15,8 +15,8 @@ from gitblame_attrib.analysis.pairing import Features, Work
 from gitblame_attrib.analysis.results import Amount, Calibration
 from gitblame_attrib.analysis.sides import Sides, read_sides
 from gitblame_attrib.analysis.trained import code_passages
-from gitblame_attrib.analysis.verdicts import _is_trivial as is_trivial
-from gitblame_attrib.analysis.verdicts import _rounded as rounded
+from gitblame_attrib.analysis.verdicts import is_trivial as is_trivial
+from gitblame_attrib.analysis.verdicts import rounded as rounded
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.model.pair_odds import PairOdds, probabilities
 from gitblame_attrib.model.pairs import PairScorer

@@ -14,7 +14,6 @@ from gitblame_attrib.sources.repository import Repository, as_lines
 from gitblame_attrib.workers import Codec, Workers
 
 _ENTRY = re.compile(rb"^([0-9a-f]{40,64}) (\d+) (\d+) (\d+)\n(?s:.*?)^filename (.*)$", re.MULTILINE)
-_MISSING = re.compile("unable to read|cannot read|bad object|no such path", re.IGNORECASE)
 _MANY_FILES = 8
 
 
@@ -56,7 +55,7 @@ def blame_files(
         try:
             return git.run("--literal-pathspecs", "blame", *options, start, "--", path)
         except GitError as error:
-            if _MISSING.search(error.reason):
+            if error.lacks_object:
                 return None
             raise
 

@@ -1,6 +1,7 @@
 """The only door to git."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -38,6 +39,7 @@ _OUTPUT_VARIABLES = frozenset(
 _CONFIG_VARIABLES = frozenset({"GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS", "GIT_ATTR_SOURCE"})
 _NO_SIDE_EFFECTS = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
 _NO_CONFIG = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
+_LACKS_OBJECT = re.compile("unable to read|cannot read|bad object|no such path", re.IGNORECASE)
 
 
 class GitError(InputError):
@@ -45,7 +47,9 @@ class GitError(InputError):
 
     def __init__(self, command: str, stderr: bytes) -> None:
         self.reason = " ".join(to_text(stderr).split()).removeprefix("fatal: ").rstrip(".")
-        super().__init__(f"git {command} failed: {self.reason}.")
+        self.lacks_object = bool(_LACKS_OBJECT.search(self.reason))
+        remedy = "; a whole clone, made without --filter, has it" * self.lacks_object
+        super().__init__(f"git {command} failed: {self.reason}{remedy}.")
 
 
 @dataclass(frozen=True)

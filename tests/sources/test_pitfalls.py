@@ -271,7 +271,7 @@ def test_a_callers_git_dir_does_not_redirect_the_reading(two, tmp_path, monkeypa
 
 
 def test_escape_codes_and_markup_stay_text(repo, cli):
-    repo.commit("dev-1", {"\x1b[2J[bold].c": ONE}, email="\x1b[31m[red]x@synthetic.invalid")
+    repo.commit("dev-1", {"\x1b[2J[bold].c": ONE}, email="x\x1b[31m[red]x@synthetic.invalid")
     repo.commit("dev-2", {"b.c": TWO})
     repo.commit("dev-3", {"c.c": THREE})
     out = cli(repo.path).out + cli(repo.path, "--account", "dev-1").out
