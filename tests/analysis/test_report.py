@@ -1,0 +1,138 @@
+from dataclasses import asdict, replace
+
+import pytest
+import synthetic
+from repos import Repo, address
+from synthetic import DAY, changes, write_repository
+
+from gitblame_attrib import api
+
+
+def best(account):
+    return account.verdict, account.candidates[0].author
+
+
+@pytest.fixture(scope="module")
+def screened(team):
+    return api.report(team)
+
+
+@pytest.fixture(scope="module")
+def selected(team):
+    return api.report(team, ["ghost", "newcomer@*"])
+
+
+def test_screening_finds_the_second_account_and_no_other_link(screened):
+    assert [set(link.accounts) for link in screened.links] == [{address("ghost"), address("dev-3")}]
+    assert (screened.prior, len(screened.accounts)) == (0.02, 26)
+    assert screened.accounts[0].verdict == "match"
+    for account in screened.accounts:
+        assert account.account not in [each.author for each in account.candidates]
+        assert account.recognizable is not None
+
+
+def test_selected_accounts_get_a_match_or_unknown(selected):
+    ghost, newcomer = selected.accounts
+    assert best(ghost) == ("match", address("dev-3"))
+    assert newcomer.verdict == "unknown"
+    assert (selected.prior, selected.candidates, ghost.evidence.commits) == (0.5, 24, 10)
+    assert {name: said.author for name, said in ghost.channels.items()} == dict.fromkeys(
+        ["code", "message"], address("dev-3")
+    )
+    for account in selected.accounts:
+        stated = [each.probability for each in account.candidates]
+        assert stated == sorted(stated, reverse=True)
+        assert sum(stated) + account.none_of_them <= 1.001
+    assert list(selected.to_frame()["verdict"]) == ["match", "unknown"]
+
+
+def test_telling_snippets_are_where_they_are_said_to_be(team, selected):
+    assert len(selected.accounts[0].telling) == 3
+    for place in selected.accounts[0].telling:
+        lines = (team / place.path).read_text().split("\n")
+        assert "\n".join(lines[place.first_line - 1 : place.last_line]) == place.text
+
+
+def test_the_prior_moves_the_probability_and_the_threshold_the_verdict(team, selected):
+    doubting = api.report(team, ["ghost", "newcomer"], prior=0.001, threshold=1.0)
+    assert doubting.accounts[0].verdict != "match"
+    assert doubting.accounts[0].none_of_them > selected.accounts[0].none_of_them
+
+
+@pytest.mark.parametrize(
+    "options", [{"channels": "message"}, {"channels": "code", "history": False}]
+)
+def test_each_channel_alone(team, options):
+    (ghost,) = api.report(team, ["ghost"], options=api.Options(**options)).accounts
+    assert ghost.candidates[0].author == address("dev-3")
+    assert list(ghost.channels) == [options["channels"]]
+
+
+def test_neither_dates_nor_jobs_nor_the_cache_change_an_answer(tmp_path):
+    def answer(name, shift, **options):
+        ghost = [replace(each, time=each.time + shift) for each in changes("ghost", 3, 8)]
+        folder = write_repository(tmp_path / name, [*synthetic.team(10, 16), *ghost])
+        result = api.report(folder, ["ghost"], options=api.Options(**options))
+        return asdict(replace(result.accounts[0], telling=[])), result.calibration
+
+    assert answer("late", 900 * DAY, jobs=1, cache=False) == answer("early", -900 * DAY, jobs=3)
+
+
+def test_thin_and_overwritten_accounts(team, tmp_path):
+    clone = Repo.clone(team, tmp_path / "clone")
+    line = synthetic.Author(3).function().split("\n")[1]
+    clone.commit("trivial", {"one.c": line}, synthetic.Author(3).message().split("\n")[0])
+    for change in changes("erased", 5, 8):
+        clone.commit("erased", change.files, change.message)
+        clone.commit("dev-1", dict.fromkeys(change.files))
+    options = api.Options(channels="code")
+    clone.commit("writer", {"README.md": "words"})
+    result = api.report(clone.path, ["trivial", "erased", "writer"], prior=1, options=options)
+    found = {account.name: account for account in result.accounts}
+    assert best(found["erased"]) == ("match", address("dev-5"))
+    assert not found["erased"].telling[0].current
+    assert (found["trivial"].verdict, found["trivial"].caveat) == ("unsure", "too little text")
+    assert (found["writer"].verdict, found["writer"].candidates) == ("unsure", [])
+
+
+def test_too_few_authors_are_ranked_without_a_probability(tmp_path):
+    folder = write_repository(tmp_path, [*synthetic.team(3, 12), *changes("ghost", 2, 6)])
+    result = api.report(folder, ["ghost"])
+    assert best(result.accounts[0]) == ("unsure", address("dev-2"))
+    assert {each.probability for each in result.accounts[0].candidates} == {None}
+    assert result.calibration is None
+    assert "no match is named" in result.notes[0]
+
+
+def test_confidence_is_not_borrowed_for_another_repository(team, tmp_path):
+    here = write_repository(tmp_path / "here", [*changes("stranger", 4, 8)])
+    alone = api.report(here, ["stranger"], known=[team])
+    assert best(alone.accounts[0]) == ("unsure", address("dev-4"))
+    assert alone.accounts[0].caveat == "not rehearsed across repositories"
+    assert alone.accounts[0].candidates[0].probability is None
+
+    second = write_repository(tmp_path / "second", synthetic.team(20, 10, seed="second"))
+    rehearsed = api.report(here, ["stranger"], known=[team, second])
+    assert best(rehearsed.accounts[0]) == ("match", address("dev-4"))
+    assert rehearsed.candidates == 26  # one person is one candidate across them
+
+
+def test_a_saved_model_gives_no_probability_for_what_it_saw(team, tmp_path):
+    clone = Repo.clone(team, tmp_path / "clone")
+    api.train(clone.path).save(tmp_path / "model")
+    for change in changes("later", 7, 8):
+        clone.commit("later", change.files, change.message)
+    later, seen = api.report(clone.path, ["later", "ghost"], model=tmp_path / "model").accounts
+    assert best(later) == ("match", address("dev-7"))
+    assert (seen.caveat, seen.candidates[0].probability) == ("seen in training", None)
+
+
+def test_a_glob_for_everyone_is_the_default_report(team, screened):
+    assert api.report(team, ["*"]) == screened
+
+
+def test_a_thousand_accounts_fit_a_screen(tmp_path, cli):
+    crowd = [each for n in range(1000) for each in changes(f"once-{n}", 100 + n, 1)]
+    folder = write_repository(tmp_path, [*synthetic.team(8, 16), *crowd])
+    assert len(cli(folder).out.splitlines()) <= 40
+    assert len(cli(folder, "--all").out.splitlines()) > 1008

@@ -1,0 +1,103 @@
+import random
+import subprocess
+import sys
+
+import pytest
+import synthetic
+from repos import Repo, address
+
+from gitblame_attrib import api, cache
+from gitblame_attrib.sources import history
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def small(tmp_path):
+    return Repo(synthetic.write_repository(tmp_path / "small", synthetic.team(6, 12)))
+
+
+def answers(repo, *, cached):
+    options = api.Options(cache=cached)
+    return api.report(repo.path, options=options), api.snippets(repo.path, options=options)
+
+
+def test_a_cached_run_gives_the_cold_answer_whatever_changed(small):
+    def rebase():
+        small.git("rebase", "-q", "--onto", "HEAD~31", "HEAD~30")
+
+    def mailmap():
+        small.commit(
+            "dev-1", {".mailmap": f"Count Buffer <{address('dev-1')}> <{address('dev-2')}>"}
+        )
+
+    def edit():
+        path = small.git("ls-files", "src").split("\n")[0]
+        small.commit("dev-4", {path: (small.path / path).read_text() + "int added_at_the_end;\n"})
+
+    def ignore():
+        small.commit("dev-1", {".git-blame-ignore-revs": small.git("rev-parse", "HEAD")})
+
+    answers(small, cached=True)
+    for change in (rebase, mailmap, edit, ignore):
+        change()
+        assert answers(small, cached=True) == answers(small, cached=False)
+
+
+def test_work_is_reused_until_an_upgrade(small, monkeypatch):
+    read, original = [], history._read
+    monkeypatch.setattr(history, "_read", lambda *args: read.extend(args[1]) or original(*args))
+    api.report(small.path)
+    read.clear()
+    new = small.commit("dev-1", {"new.c": "int a;\n"})
+    api.report(small.path)
+    assert read == [new]
+    monkeypatch.setattr(cache, "_installation", lambda: b"another version")
+    api.report(small.path)
+    assert len(read) == 1 + 73
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_damaged_cache_changes_nothing(small, seed):
+    expected = answers(small, cached=True)
+    path, generator = cache.folder() / "cache.sqlite", random.Random(seed)
+    content = bytearray(path.read_bytes())
+    for _ in range(300):
+        content[generator.randrange(len(content))] ^= 0xFF
+    path.write_bytes([content, content[: len(content) // 2], b"rubbish" * 999][seed])
+    assert answers(small, cached=True) == expected
+
+
+def test_an_unusable_cache_folder_changes_nothing(small, tmp_path):
+    (tmp_path / "cache").write_text("a file")
+    assert api.report(small.path) == api.report(small.path, options=api.Options(cache=False))
+
+
+def test_private_cleared_and_absent_without_cache(small, cli, tmp_path):
+    cli(small.path, "--no-cache")
+    assert not (tmp_path / "cache").exists()
+    cli(small.path)
+    assert [
+        path.stat().st_mode & 0o077 for path in (cache.folder(), *cache.folder().iterdir())
+    ] == [0, 0]
+    assert cli("cache", "clear").status == 0
+    assert not cache.folder().exists()
+
+
+def test_bounded_by_dropping_the_oldest(monkeypatch):
+    monkeypatch.setattr(cache, "MAX_BYTES", 1_000_000)
+    keys = [cache.key_of(number) for number in range(100)]
+    for key in keys:
+        cache.write([(key, bytes(50_000))])
+    assert (cache.folder() / "cache.sqlite").stat().st_size <= 1_000_000
+    assert list(cache.read([keys[0], keys[-1]])) == [keys[-1]]
+
+
+def test_two_runs_at_once(small):
+    command = [sys.executable, "-m", "gitblame_attrib", small.path, "--json"]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(2)]
+    first, second = (run.communicate()[0] for run in runs)
+    assert first == second == subprocess.check_output(command) != b""
