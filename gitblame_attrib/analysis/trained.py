@@ -14,6 +14,7 @@ from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.archive import FileKind, read_archive, require, write_archive
 from gitblame_attrib.model.ballot import Scores
+from gitblame_attrib.model.folded import FoldedExperts
 from gitblame_attrib.model.judge import Judge
 from gitblame_attrib.model.panel import Panel, Setting
 from gitblame_attrib.model.ridge import Experts
@@ -91,6 +92,7 @@ class Model:
         document = {
             "features": FEATURES_VERSION,
             "channels": self.channels,
+            "folded": isinstance(self.panel.experts[0], FoldedExperts),
             "authors": self.authors,
             "names": self.names,
             "language": self.language,
@@ -112,7 +114,8 @@ class Model:
             sources = tuple(_source(**source) for source in document["sources"])
             counts = archive.array("counts", np.int64, len(sources), len(authors))
             require(counts.min() >= 0)
-            experts = tuple(Experts.load(archive, channel, len(authors)) for channel in channels)
+            kind = FoldedExperts if document["folded"] else Experts
+            experts = tuple(kind.load(archive, channel, len(authors)) for channel in channels)
             judges = {}
             for number, (used, away) in enumerate(document["judges"]):
                 judge = Judge.load(archive, f"judge-{number}", len(used), len(authors))

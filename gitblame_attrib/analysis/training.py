@@ -14,6 +14,7 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import WEIGHTS
 from gitblame_attrib.features.languages import OTHER
 from gitblame_attrib.model.ballot import Scores
+from gitblame_attrib.model.folded import learn
 from gitblame_attrib.model.judge import MIN_PEOPLE
 from gitblame_attrib.model.panel import Panel
 from gitblame_attrib.model.rehearsal import Known, held_out
@@ -92,7 +93,8 @@ def fit(
 
     # One thread for each sum, or the last digits would depend on the number of cores.
     with threadpool_limits(1):
-        trainings = workers.map(lambda v: Training(v, known.labels, WEIGHTS), vectors, "Learning")
+        trainings = workers.map(lambda v: learn(v, known.labels, WEIGHTS), vectors, "Learning")
+        del vectors
         panel = Panel.train(known, trainings, wanted, workers)
     languages = Counter(part.language for sample in samples for part in sample.channel(CODE))
     language = max(languages, key=languages.__getitem__, default=OTHER.name)

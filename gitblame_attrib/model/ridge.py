@@ -16,7 +16,7 @@ from gitblame_attrib.vectors import Vectors
 
 EXPERTS = 2
 PENALTY = 0.5
-_SHARED = np.float32(0.05)
+SHARED = np.float32(0.05)
 """A similarity that all documents have, which serves as the intercept."""
 _BALANCE = 0.4
 """An author's target is their number of samples to the minus this, or the prolific would win."""
@@ -38,11 +38,14 @@ class Experts:
         scores = np.zeros((len(vectors), EXPERTS, len(self.lengths)), np.float32)
         for start in range(0, len(vectors), _QUERIES_AT_ONCE):
             part = np.arange(start, min(start + _QUERIES_AT_ONCE, len(vectors)))
-            cosines = self.space.cosines(vectors.take(part))
-            scores[part, 0] = (cosines + _SHARED * self.space.filled) @ self.dual
-            scores[part, 1] = _sum_by_author(cosines, self.labels) / self.lengths
+            scores[part, 0], scores[part, 1] = self._score(vectors.take(part))
         scores[vectors.sizes == 0] = 0
         return scores
+
+    def _score(self, vectors: Vectors) -> tuple[Floats, Floats]:
+        cosines = self.space.cosines(vectors)
+        ridge = (cosines + SHARED * self.space.filled) @ self.dual
+        return np.asarray(ridge), _sum_by_author(cosines, self.labels) / self.lengths
 
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         own: dict[str, NDArray[Any]] = {
@@ -55,33 +58,49 @@ class Experts:
     @classmethod
     def load(cls, archive: Archive, prefix: str, authors: int) -> "Experts":
         space = Space.load(archive, prefix)
-        labels = archive.array(f"{prefix}/labels", np.int64, len(space))
-        require(labels[0] == 0 and labels[-1] == authors - 1)
-        require(np.isin(np.diff(labels), (0, 1)).all())
+        labels, lengths = load_labels(archive, prefix, len(space), authors)
         dual = archive.array(f"{prefix}/dual", np.float32, len(space), authors)
-        lengths = archive.array(f"{prefix}/lengths", np.float32, authors)
-        require((lengths > 0).all())
         return cls(space, labels, dual, lengths)
+
+
+def load_labels(
+    archive: Archive, prefix: str, documents: int, authors: int
+) -> tuple[Indices, Floats]:
+    """The experts' labels and lengths."""
+    labels = archive.array(f"{prefix}/labels", np.int64, documents)
+    require(labels[0] == 0 and labels[-1] == authors - 1)
+    require(np.isin(np.diff(labels), (0, 1)).all())
+    lengths = archive.array(f"{prefix}/lengths", np.float32, authors)
+    require((lengths > 0).all())
+    return labels, lengths
 
 
 class Training:
     """Fits the experts, and keeps what it takes to hold out some of one author's samples."""
 
     def __init__(self, vectors: Vectors, labels: Indices, weights: Floats) -> None:
+        space, own = self._prepare(vectors, labels, weights)
+        kernel = space.kernel()
+        self._kernels = [kernel[rows, rows].copy() for rows in own]
+        lengths = np.array([length_of(block) for block in self._kernels], np.float32)
+        self._cosines = _sum_by_author(kernel, labels) / lengths
+        inverse = invert(kernel, self.filled)
+        self._inverses = [inverse[rows, rows].copy() for rows in own]
+        dual = np.stack([targets(self.filled[rows]) @ inverse[rows] for rows in own], axis=1)
+        self.experts = Experts(space, labels, dual, lengths)
+
+    def _prepare(
+        self, vectors: Vectors, labels: Indices, weights: Floats
+    ) -> tuple[Space, list[slice]]:
+        """The space, and each author's rows in it."""
         space = Space.of(vectors, weights)
         self.filled = space.filled
         self.sizes = vectors.sizes.astype(np.float32)
         self._labels = labels
         self._starts = np.searchsorted(labels, np.arange(labels[-1] + 2))
-        own = [slice(*self._starts[author : author + 2]) for author in range(labels[-1] + 1)]
-        kernel = space.kernel()
-        self._kernels = [kernel[rows, rows].copy() for rows in own]
-        lengths = np.array([_length(block) for block in self._kernels], np.float32)
-        self._cosines = _sum_by_author(kernel, labels) / lengths
-        inverse = invert(kernel, self.filled)
-        self._inverses = [inverse[rows, rows].copy() for rows in own]
-        dual = np.stack([_targets(self.filled[rows]) @ inverse[rows] for rows in own], axis=1)
-        self.experts = Experts(space, labels, dual, lengths)
+        return space, [
+            slice(*self._starts[author : author + 2]) for author in range(labels[-1] + 1)
+        ]
 
     def held_out(self, hidden: Indices) -> Floats:
         """The scores of some of one author's samples, by experts fitted without them."""
@@ -90,21 +109,25 @@ class Training:
         inside = hidden - start
         kept = self.filled[start:stop].copy()
         kept[inside] = False
-        inverse, kernel = self._inverses[author][inside], self._kernels[author]
-        dual = self.experts.dual[hidden]
-        dual[:, author] = inverse @ _targets(kept)
-        cosines = self._cosines[hidden]
-        cosines[:, author] = kernel[inside] @ kept / _length(kernel[kept][:, kept])
-        scores = np.stack([-np.linalg.inv(inverse[:, inside]) @ dual, cosines], axis=1)
+        kernel, cosines = self._kernels[author], self._cosines[hidden]
+        cosines[:, author] = kernel[inside] @ kept / length_of(kernel[kept][:, kept])
+        scores = np.stack([self._ridge_without(author, inside, kept), cosines], axis=1)
         scores[~self.filled[hidden]] = 0
         return scores
 
+    def _ridge_without(self, author: int, inside: Indices, kept: NDArray[np.bool_]) -> Floats:
+        """`inside` numbers the hidden samples among the author's own."""
+        inverse = self._inverses[author][inside]
+        dual = self.experts.dual[self._starts[author] + inside]
+        dual[:, author] = inverse @ targets(kept)
+        return np.asarray(-np.linalg.inv(inverse[:, inside]) @ dual)
 
-def _targets(counted: NDArray[np.bool_]) -> Floats:
+
+def targets(counted: NDArray[np.bool_]) -> Floats:
     return np.asarray(counted / max(int(counted.sum()), 1) ** _BALANCE, np.float32)
 
 
-def _length(kernel: Floats) -> float:
+def length_of(kernel: Floats) -> float:
     return max(float(kernel.sum()), 1.0) ** 0.5  # type: ignore[no-any-return]
 
 
@@ -116,7 +139,7 @@ def invert(kernel: Floats, filled: NDArray[np.bool_]) -> Floats:
     """The inverse of the penalized kernel, in the kernel's own memory."""
     from scipy.linalg.lapack import spotrf, spotri
 
-    np.add(kernel, _SHARED * filled, out=kernel, where=filled[:, None])
+    np.add(kernel, SHARED * filled, out=kernel, where=filled[:, None])
     kernel[np.diag_indices_from(kernel)] += PENALTY
     factor, failed = spotrf(kernel.T, overwrite_a=True, clean=False)
     if failed:
