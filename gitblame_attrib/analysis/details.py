@@ -19,6 +19,7 @@ class ErrorRate:
 @dataclass(frozen=True)
 class Vote:
     commit: str
+    """Empty for a file of an author folder."""
     subject: str
     lines: int
     favours: str

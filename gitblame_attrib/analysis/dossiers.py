@@ -93,8 +93,8 @@ def _votes(inquiry: Inquiry, case: Case) -> list[Vote]:
     samples = [case.samples[number] for number in _voters(inquiry, case)]
     favoured = [inquiry.model.authors[rivals[place].author] for place in votes.argmax(axis=1)]
     return [
-        Vote(sample.id, _subject(sample), sample.code_lines, author, round(float(lead), 3))
-        for sample, author, lead in zip(samples, favoured, leads, strict=True)
+        Vote(each.snippets[0].commit, _subject(each), each.code_lines, name, round(float(lead), 3))
+        for each, name, lead in zip(samples, favoured, leads, strict=True)
     ]
 
 

@@ -154,6 +154,18 @@ def test_a_saved_model_has_no_text_of_absent_candidates(small, tmp_path):
     assert f"no text of {address('dev-2')}" in (tmp_path / "a.html").read_text()
 
 
+@pytest.mark.parametrize("command", [("report",), ("evaluate", "--split", "file")])
+def test_pages_of_author_folders_count_files(cli, tmp_path, command):
+    for number in range(1, 4):
+        author, folder = synthetic.Author(number), tmp_path / "corpus" / f"dev-{number}"
+        folder.mkdir(parents=True)
+        for name in "abcdefgh":
+            (folder / f"{name}.c").write_text(author.code())
+    assert cli(*command, tmp_path / "corpus", "--html", tmp_path / "a.html").status == 0
+    page = (tmp_path / "a.html").read_text()
+    assert "files that vote" in page and "commits that vote" not in page.lower()
+
+
 def test_refusals(cli, ghost_report, tmp_path):
     outcome = cli("report", "nowhere", "--html", tmp_path / "missing" / "a.html")
     assert outcome.status == 2 and "folder does not exist" in outcome.err

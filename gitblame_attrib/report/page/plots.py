@@ -84,7 +84,7 @@ def importances(axes: Axes, measures: Sequence[Importance]) -> None:
 
 
 @plot(height=2.5)
-def courses(axes: Axes, lines: Sequence[Course], threshold: float) -> None:
+def courses(axes: Axes, lines: Sequence[Course], threshold: float, unit: str) -> None:
     """The legend is the page's, where long names can wrap."""
     votes = len(lines[0].probabilities)
     axes.axhline(threshold, color=GREY, linestyle="--", linewidth=1)
@@ -93,7 +93,7 @@ def courses(axes: Axes, lines: Sequence[Course], threshold: float) -> None:
         axes.plot(range(1, votes + 1), values, color=colour, marker=marker, markersize=3.5)
     _shares(axes, top=1.04)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set(xlim=(0.5, votes + 0.5), xlabel="commits so far", ylabel="probability")
+    axes.set(xlim=(0.5, votes + 0.5), xlabel=f"{unit}s so far", ylabel="probability")
 
 
 def _counted(axes: Axes, x: Sequence[float], y: Sequence[float], trials: Sequence[int]) -> None:

@@ -13,7 +13,9 @@ from markupsafe import Markup
 
 from gitblame_attrib import __version__
 from gitblame_attrib.analysis.details import Excerpt
+from gitblame_attrib.analysis.metrics import Evaluation
 from gitblame_attrib.analysis.reasons import Highlight
+from gitblame_attrib.analysis.results import Report
 from gitblame_attrib.report import explanation
 from gitblame_attrib.report.page import plots
 from gitblame_attrib.report.text import SECOND_ACCOUNTS, count, percent, printable
@@ -25,7 +27,7 @@ Piece = tuple[str, Highlight | None]
 """Some text, and the habit that it shows."""
 
 
-def render(template: str, result: object) -> str:
+def render(template: str, result: Report | Evaluation) -> str:
     environment = Environment(
         loader=PackageLoader(_PACKAGE),
         autoescape=True,
@@ -46,6 +48,7 @@ def render(template: str, result: object) -> str:
         "plots": plots,
         "wording": explanation,
         "second_accounts": SECOND_ACCOUNTS,
+        "unit": "commit" if any(each.revision for each in result.sources) else "file",
         "version": __version__,
         "script": Markup(script),
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
