@@ -10,7 +10,7 @@ from gitblame_attrib.analysis.accounts import Case, Inquiry
 from gitblame_attrib.analysis.details import Course, Details, Dossier, ErrorRate, Vote
 from gitblame_attrib.analysis.pairs import pairs_of
 from gitblame_attrib.analysis.results import Calibration
-from gitblame_attrib.analysis.splits import by_time
+from gitblame_attrib.analysis.splits import SPLITS
 from gitblame_attrib.analysis.trials import trials_of
 from gitblame_attrib.model.calibration import with_prior
 from gitblame_attrib.model.judge import Judge
@@ -120,9 +120,11 @@ def _courses(inquiry: Inquiry, case: Case) -> list[Course]:
 
 
 def _evaluation(inquiry: Inquiry) -> metrics.Evaluation | None:
-    """The candidates' newest commits, attributed by a second model that learned only older ones."""
+    """The candidates' newest commits, or some of their files, attributed by a second model."""
     if not inquiry.fitted or len(inquiry.model.authors) < 2:
         return None
-    folds = [fold for fold in by_time(inquiry.fitted.samples) if fold.test]
+    samples = inquiry.fitted.samples
+    split = "commit" if any(sample.time is None for sample in samples) else "time"
+    folds = [fold for fold in SPLITS[split](samples) if fold.test]
     trials = [each for fold in folds for each in trials_of(inquiry.corpus, fold, inquiry.options)]
-    return metrics.summarize(trials, "time") if trials else None
+    return metrics.summarize(trials, split) if trials else None
