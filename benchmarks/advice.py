@@ -111,7 +111,8 @@ def judge_of(home: Place, away: Place, own: list[Sample], author: Stamp) -> Judg
 
 def disguised(sample: Sample, judge: Judge, norm: Norm) -> Sample:
     """A training commit after its mechanical edits, which need no proof to be learned from."""
-    piece = Piece(sample, [Draft(each.text, [replace(each, line=1)]) for each in sample.snippets])
+    drafts = [Draft(each.text + b"\n", [replace(each, line=1)]) for each in sample.snippets]
+    piece = Piece(sample, drafts)
     steps = plan([piece], judge, norm)
     return piece.edited(move for step in steps for move in step.moves if move.mechanical)
 

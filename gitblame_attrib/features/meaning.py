@@ -9,7 +9,7 @@ from functools import lru_cache
 import tree_sitter
 
 from gitblame_attrib.features.habits.habit import C_FAMILY
-from gitblame_attrib.features.habits.reading import BLANK, DIRECTIVE, Reading, decode, encode
+from gitblame_attrib.features.habits.reading import BLANK, DIRECTIVE, Reading, decode
 from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.features.syntax import parse
 from gitblame_attrib.snippet import squeeze
@@ -25,6 +25,9 @@ _C_TOKEN = re.compile(
     r"\.?\d(?:[eEpP][+-]|[\w.'])*|\w+|\+\+|--|->\*?|<<=?|>>=?|<=>|&&|\|\||::|[-+*/%&|^<>=!]=|\S"
 )
 _MAKES_STRING = re.compile(rb"#[ \t]*define[ \t]+(\w+)\((?:[^\n#]|\\\r?\n)*#")
+_READ_COMMENTS = {"rust": ("///", "//!", "/**"), "php": ("/**",)}
+_GO_READS_COMMENTS = re.compile(r'import "C"|// (?:Unordered o|O)utput:')
+_ESSENCE = str.maketrans("'", '"', BLANK)
 _MACRO = r"\b(?:[A-Z][A-Z\d_]+|\w*assert\w*%s)\s*\("
 
 
@@ -99,9 +102,11 @@ def _preprocessed(content: bytes) -> Iterator[object]:
 def _directives(content: bytes, language: str) -> Iterator[object]:
     """Comments that tools read, each with the code of its own line and of the next."""
     text = decode(content)
-    code = Reading.of(text, language).code
-    for found in re.finditer(f"{BLANK}+", code):
-        if DIRECTIVE.search(comment := text[found.start() : found.end()]):
-            start = code.rfind("\n", 0, found.start()) + 1
-            lines = code[start : start + 2_000].replace(BLANK, "").split("\n", 2)[:2]
-            yield comment, [squeeze(encode(line)).replace(b"'", b'"') for line in lines]
+    code, read = Reading.of(text, language).code, _READ_COMMENTS.get(language, ())
+    is_all_read = language == "go" and _GO_READS_COMMENTS.search(text)
+    for found in re.finditer(f"{BLANK}+(?:\n{BLANK}+)*", code):
+        comment = text[found.start() : found.end()]
+        if is_all_read or comment.startswith(read) or DIRECTIVE.search(comment):
+            line = code[code.rfind("\n", 0, found.start()) + 1 : found.start()]
+            lines = (line + code[found.end() : found.end() + 2_000]).split("\n", 2)[:2]
+            yield comment, ["".join(each.translate(_ESSENCE).split()) for each in lines]

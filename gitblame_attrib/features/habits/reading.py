@@ -32,6 +32,7 @@ DIRECTIVE = re.compile(
 
 _LITERAL = re.compile(
     r"(?ms:^ *```.*?^ *```)|`+[^`\n]*`+|\"[^\"\n]*\"(?<!\"\")|(?<!\w)'[^'\n]+'(?!\w)"
+    r"|[@\\:]param\S*+ (?:\{.*?\} )?\w+"
     r"|(?<!\S)[^\s/\\_=@]*+(?<=[\w:.])[/\\_=@]\S*"
 )
 _LISTING = re.compile(r"^(?: {4}|\t|[>$] ).*", re.MULTILINE)

@@ -13,7 +13,7 @@ _SYNONYMS = """
 don't|do not; doesn't|does not; didn't|did not; can't|cannot|can not*; won't|will not; isn't|is not
 aren't|are not; wasn't|was not; shouldn't|should not; wouldn't|would not; couldn't|could not
 we're|we are; we'll|we will; they're|they are; make sure|ensure; makes sure|ensures
-to|in order to*; e.g.|for example|eg.*|for instance; i.e.|ie.*; instead of|rather than
+to|in order to*; e.g.|for example|eg.*|for instance; i.e.|ie.*; rather than|instead of*
 although|even though; whether|whether or not*; while|whilst*; among|amongst*; toward|towards
 use|utilize*|make use of*; uses|utilizes*|makes use of*; behavior|behaviour; color|colour
 initialize|initialise; normalize|normalise; currently|at the moment|right now*|at present*
