@@ -163,7 +163,7 @@ def test_pages_of_author_folders_count_files(cli, tmp_path, command):
             (folder / f"{name}.c").write_text(author.code())
     assert cli(*command, tmp_path / "corpus", "--html", tmp_path / "a.html").status == 0
     page = (tmp_path / "a.html").read_text()
-    assert "files that vote" in page and "commits that vote" not in page.lower()
+    assert "For single files." in page and "single commits" not in page
 
 
 def test_refusals(cli, ghost_report, tmp_path):
