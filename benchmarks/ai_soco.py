@@ -28,7 +28,7 @@ def main() -> None:
         train, dev = Path(folder, "train"), Path(folder, "dev")
         lay_out(data, "train", train)
         files = lay_out(data, "dev", dev)
-        result, cost = measured("evaluate", train, "--test", dev, "--language", "cpp", "--json")
+        result, cost = measured("evaluate", train, "--test", dev, "--language", "cpp")
     figures = ("authors", "samples", "accuracy", "accuracy_without_duplicates", "top5", "left_out")
     row = {name: result[name] for name in figures} | cost
     row["accuracy_of_all_files"] = round(result["accuracy"] * result["samples"] / files, 4)

@@ -8,9 +8,9 @@ import time
 
 
 def measured(*args: object) -> tuple[dict, dict]:
-    """The command's JSON, and its wall time, processor time and peak memory."""
+    """The command's JSON from a cold start, and its wall time, processor time and peak memory."""
     start = time.perf_counter()
-    command = [sys.executable, "-m", "gitblame_attrib", *map(str, args)]
+    command = [sys.executable, "-m", "gitblame_attrib", *map(str, args), "--json", "--no-cache"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

@@ -46,7 +46,7 @@ def evaluate(
             raise InputError(f"The classifier {classifier} reads only code; leave out --channels.")
         options = replace(options, channels=[CODE])
     corpus, training_sources = _read(sources or ["."], test, options)
-    has_commits = any(source.revision for source in corpus.sources)
+    has_commits = corpus.has_commits
     if not has_commits:
         options = replace(options, channels=[CODE])
     if test is None:
@@ -125,7 +125,7 @@ def _separate(corpus: Corpus, training_sources: int) -> Fold:
             f"No author has work of their own in both {corpus.sources[-1].name} and the training"
             " sources; name each author alike in both."
         )
-    if not any(source.revision for source in corpus.sources):
+    if not corpus.has_commits:
         test = [replace(sample, source=ANYWHERE) for sample in test]
     return Fold(training, test)
 

@@ -11,7 +11,7 @@ from gitblame_attrib.analysis.extraction import Extraction
 from gitblame_attrib.analysis.habit_book import HabitBook
 from gitblame_attrib.analysis.trained import Model, code_passages
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.blocks import WEIGHTS
+from gitblame_attrib.features.blocks import FILE_WEIGHTS, WEIGHTS
 from gitblame_attrib.features.languages import OTHER
 from gitblame_attrib.model.ballot import Scores
 from gitblame_attrib.model.folded import learn
@@ -56,7 +56,7 @@ def train(*sources: Source, options: Options | None = None) -> Model:
     if not sources:
         raise InputError("There is nothing to train on; name a repository.")
     corpus = read_corpus(sources, options)
-    if not any(source.revision for source in corpus.sources):
+    if not corpus.has_commits:
         options = replace(options, channels=[CODE])
     channel_sets = dict.fromkeys([options.channels, *((each,) for each in options.channels)])
     fitted = fit(corpus, corpus.samples, options, channel_sets)
@@ -88,12 +88,13 @@ def fit(
     channels, workers, names = tuple(options.channels), options.workers, corpus.names
     vectors = (extraction or Extraction(names, options)).vectors(samples)
     wanted = [tuple(map(channels.index, each)) for each in list(channel_sets) or [channels]]
+    weights = WEIGHTS if corpus.has_commits else FILE_WEIGHTS
     import scipy.linalg  # noqa: F401  (the limit below holds only for libraries that are loaded)
     from threadpoolctl import threadpool_limits
 
     # One thread for each sum, or the last digits would depend on the number of cores.
     with threadpool_limits(1):
-        trainings = workers.map(lambda v: learn(v, known.labels, WEIGHTS), vectors, "Learning")
+        trainings = workers.map(lambda v: learn(v, known.labels, weights), vectors, "Learning")
         del vectors
         panel = Panel.train(known, trainings, wanted, workers)
     languages = Counter(part.language for sample in samples for part in sample.channel(CODE))

@@ -40,3 +40,12 @@ _UNUSUAL: dict[int, float] = {
 }
 WEIGHTS = np.array([_UNUSUAL.get(block, 1.0) for block in range(BLOCKS)], np.float32)
 """Each block's share in the similarity of two documents."""
+
+_UNUSUAL_IN_FILES = _UNUSUAL | {
+    Block.NAMING: 0.7,
+    Block.SHAPES: 1.5,
+    Block.NEW_TOKENS: 0.5,
+    Block.NEW_FORM: 1.5,
+}
+FILE_WEIGHTS = np.array([_UNUSUAL_IN_FILES.get(block, 1.0) for block in range(BLOCKS)], np.float32)
+"""For a corpus of whole files, where names tell more of the task than of the author."""

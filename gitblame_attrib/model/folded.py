@@ -21,8 +21,8 @@ from gitblame_attrib.vectors import Vectors
 MOST_EXACT = 12_000
 """The most samples for which ridge is solved exactly."""
 BUCKETS = 8_192
-_RARE_BUCKETS = 2_048
-_RARE_SHARE = 0.02
+_RARE_BUCKETS = 1_024
+_RARE_SHARE = 0.1
 _NOISE = 0.1
 _LEAST_FREQUENCY = 3
 _DOCUMENTS_AT_ONCE = 2_000

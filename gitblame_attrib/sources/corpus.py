@@ -53,6 +53,11 @@ class Corpus:
         return sorted({name for identity in self.identities.values() for name in identity.names})
 
     @property
+    def has_commits(self) -> bool:
+        """Whether any source is a repository."""
+        return any(source.revision for source in self.sources)
+
+    @property
     def source_names(self) -> str:
         return ", ".join(source.name for source in self.sources)
 
