@@ -1,5 +1,6 @@
 """How well does attribution work on this corpus?"""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -10,12 +11,14 @@ from gitblame_attrib.analysis.extraction import Extraction
 from gitblame_attrib.analysis.metrics import Duplicate, Evaluation, Importance, Trial
 from gitblame_attrib.analysis.results import Revision
 from gitblame_attrib.analysis.splits import MIN_TRAINING, SPLITS, Fold
+from gitblame_attrib.analysis.training import one_thread_for_sums
 from gitblame_attrib.analysis.trials import trials_of
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.model.rehearsal import ANYWHERE
 from gitblame_attrib.model.trees import DEFAULT, choose_classifier
 from gitblame_attrib.snippet import CODE, Sample, squeeze
 from gitblame_attrib.sources.corpus import Corpus, Source, gather, open_readers
+from gitblame_attrib.sources.folders import is_author_folders
 from gitblame_attrib.sources.options import Options
 
 SEPARATE = "test"
@@ -24,6 +27,8 @@ FLATTERING = (
     "A random split is flattering: snippets of one commit are on both sides. It is here to compare"
     " with papers; the split by time tells what to expect."
 )
+_SIDE_BY_SIDE = 3_000
+"""With more samples, folds take too much memory to run at once."""
 
 
 def evaluate(
@@ -88,8 +93,12 @@ def _read(sources: Sequence[Source], test: Source | None, options: Options) -> t
     """The corpus, and how many of its sources come before the test's."""
     with ExitStack() as stack:
         readers = stack.enter_context(open_readers(sources, options))
-        whole = replace(options, rev=None, authors=None, files=None)
-        tests = [] if test is None else stack.enter_context(open_readers([test], whole))
+        tests = []
+        if test is not None:
+            whole = replace(options, rev=None, authors=None, files=sys.maxsize)
+            if not is_author_folders(test, options):
+                whole = replace(whole, files=None, language=None)
+            tests = stack.enter_context(open_readers([test], whole))
         return gather([*readers, *tests], options), len(readers)
 
 
@@ -138,7 +147,14 @@ def _run(
 
         return compare(corpus, folds, classifier, explain, options)
     extraction = Extraction(corpus.names, options, corpus.samples if len(folds) > 1 else ())
-    return [trial for fold in folds for trial in trials_of(corpus, fold, options, extraction)], []
+    if len(folds) == 1 or len(corpus.samples) > _SIDE_BY_SIDE:
+        return [t for fold in folds for t in trials_of(corpus, fold, options, extraction)], []
+    alone = replace(options, jobs=1, progress=None)
+    with one_thread_for_sums():
+        found = options.workers.map(
+            lambda fold: list(trials_of(corpus, fold, alone, extraction)), folds, "Testing folds"
+        )
+    return [trial for trials in found for trial in trials], []
 
 
 def _duplicates(fold: Fold) -> Iterator[tuple[Sample, Duplicate]]:

@@ -1,7 +1,8 @@
 """Trains a model on a corpus's samples."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -89,11 +90,7 @@ def fit(
     vectors = (extraction or Extraction(names, options)).vectors(samples)
     wanted = [tuple(map(channels.index, each)) for each in list(channel_sets) or [channels]]
     weights = WEIGHTS if corpus.has_commits else FILE_WEIGHTS
-    import scipy.linalg  # noqa: F401  (the limit below holds only for libraries that are loaded)
-    from threadpoolctl import threadpool_limits
-
-    # One thread for each sum, or the last digits would depend on the number of cores.
-    with threadpool_limits(1):
+    with one_thread_for_sums():
         trainings = workers.map(lambda v: learn(v, known.labels, weights), vectors, "Learning")
         del vectors
         panel = Panel.train(known, trainings, wanted, workers)
@@ -102,6 +99,16 @@ def fit(
     sources, nothing = tuple(corpus.sources), np.empty(0, np.uint64)
     model = Model(panel, channels, authors, tuple(names), language, sources, frozenset(), nothing)
     return Fitted(replace(model, habits=HabitBook(samples, names)), samples, known, trainings)
+
+
+@contextmanager
+def one_thread_for_sums() -> Iterator[None]:
+    """Or the last digits would depend on the number of cores."""
+    import scipy.linalg  # noqa: F401  (the limit holds only for libraries that are loaded)
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield
 
 
 def require_authors(corpus: Corpus, authors: int, least: int = 2) -> None:

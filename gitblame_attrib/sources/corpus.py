@@ -13,7 +13,7 @@ from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.commits import Commit, Signature
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
-from gitblame_attrib.sources.folders import AuthorFolders, is_author_folders
+from gitblame_attrib.sources.folders import FILES_PER_AUTHOR, OVER_CAP, AuthorFolders, is_author_folders
 from gitblame_attrib.sources.identities import Identity, identify
 from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options
@@ -228,6 +228,11 @@ def source_notes(reader: Reader) -> list[str]:
         notes.append(
             f"{name} is a shallow clone, so its oldest lines are left out;"
             " `git fetch --unshallow` brings the rest."
+        )
+    if OVER_CAP in reader.left_out.files.values():
+        notes.append(
+            f"{FILES_PER_AUTHOR} files were drawn of each author in {name} who has more;"
+            " --files sets another number."
         )
     by_reason = defaultdict(list)
     for path, reason in reader.left_out.unreadable().items():

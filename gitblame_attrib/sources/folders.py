@@ -21,16 +21,21 @@ EMPTY = "empty"
 NOT_SOURCE = "not source"
 NO_AUTHOR = "outside the author folders"
 NOT_DRAWN = "not in the subset"
+OVER_CAP = "over the cap"
+FILES_PER_AUTHOR = 500
+"""Unless more are asked for. Rehearsal takes time in the cube of one author's files."""
 
 _Item = TypeVar("_Item")
 
 
-def is_author_folders(source: str | Path, options: Options) -> bool:
+def is_author_folders(source: object, options: Options) -> bool:
     """Whether a source is read as author folders, and not as a repository.
 
     Below the top of a work tree it may be either. A corpus was put there whole, so it has more
     subfolders than commits, and a project's own folder has grown commit by commit.
     """
+    if not isinstance(source, str | Path):
+        return False
     path = Path(source).absolute()
     if not path.is_dir() or options.folders is not None:
         return path.is_dir() and bool(options.folders)
@@ -98,8 +103,8 @@ class AuthorFolders:
     def _read(self, folder: str, languages: dict[str, str]) -> list[Snippet]:
         snippets: list[Snippet] = []
         for path in self._shuffled(list(languages), folder):
-            if len(snippets) == self._options.files:
-                self.left_out.files[path] = NOT_DRAWN
+            if len(snippets) == (self._options.files or FILES_PER_AUTHOR):
+                self.left_out.files[path] = NOT_DRAWN if self._options.files else OVER_CAP
                 continue
             with open(os.path.join(self._root, path), "rb") as stream:
                 content = stream.read(min(os.fstat(stream.fileno()).st_size, MAX_FILE_BYTES + 1))
