@@ -47,7 +47,9 @@ def renamed(source: bytes) -> bytes:
         if node.type in _NAMES and node.text in new:
             changes.append((node, new[node.text]))
         elif node.type == "preproc_arg":  # a macro's body, which the grammar leaves as text
-            inner = [(n, new[n.text]) for n in _nodes(node.text) if n.type in _NAMES and n.text in new]
+            inner = [
+                (n, new[n.text]) for n in _nodes(node.text) if n.type in _NAMES and n.text in new
+            ]
             changes.append((node, _replaced(node.text, inner)))
     return _replaced(source, changes)
 

@@ -13,7 +13,12 @@ from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.commits import Commit, Signature
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
-from gitblame_attrib.sources.folders import FILES_PER_AUTHOR, OVER_CAP, AuthorFolders, is_author_folders
+from gitblame_attrib.sources.folders import (
+    FILES_PER_AUTHOR,
+    OVER_CAP,
+    AuthorFolders,
+    is_author_folders,
+)
 from gitblame_attrib.sources.identities import Identity, identify
 from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options

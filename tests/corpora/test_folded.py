@@ -68,7 +68,10 @@ def test_a_saved_model_scores_alike_and_has_its_shapes_checked(corpus, tmp_path)
 
     changes = [(name, lambda a: a[:-1]) for name in ("dual", "sums", "buckets", "loads")]
     for name, change in [*changes, ("buckets", lambda a: a + 300)]:
-        with zipfile.ZipFile(tmp_path / "model") as good, zipfile.ZipFile(tmp_path / "b", "w") as bad:
+        with (
+            zipfile.ZipFile(tmp_path / "model") as good,
+            zipfile.ZipFile(tmp_path / "b", "w") as bad,
+        ):
             for member in good.namelist():
                 content = io.BytesIO(good.read(member))
                 if member == f"code/{name}.npy":
