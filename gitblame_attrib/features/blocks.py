@@ -31,12 +31,25 @@ class Block(IntEnum):
     FUNCTION_WORDS = 24
     """How often each is used, which only a text longer than a message can show."""
 
+    INSTRUCTIONS = 25
+    CONTROL_FLOW = 26
+    CALLS = 27
+    CONSTANTS = 28
+    UNSURE_CODE = 29
+    """The part of a stripped binary that may as well be a library's."""
+    STRINGS = 30
+    SYMBOLS = 31
+
 
 _UNUSUAL: dict[int, float] = {
     Block.NAMING: 2,
     Block.SYNTAX: 0.5,
     Block.BODY: 0.5,
     Block.PROSE_LAYOUT: 0.5,
+    Block.INSTRUCTIONS: 2,
+    Block.CONSTANTS: 0.25,
+    Block.UNSURE_CODE: 0.1,
+    Block.SYMBOLS: 1.5,
 }
 WEIGHTS = np.array([_UNUSUAL.get(block, 1.0) for block in range(BLOCKS)], np.float32)
 """Each block's share in the similarity of two documents."""

@@ -60,7 +60,11 @@ _ROWS = (
     Language("php", ".php", "tree_sitter_php:language_php_only", _SLASHES + rb"|#(?!\[)[^\n]*"),
     OTHER,
 )
-LANGUAGES = {language.name: language for language in (*_ROWS, PROSE)}
+_WRITTEN = {language.name: language for language in (*_ROWS, PROSE)}
+X86_64, AARCH64 = Language("x86-64", ""), Language("aarch64", "")
+COMPILED = {language.name: language for language in (X86_64, AARCH64)}
+"""A binary is known by its first bytes, and its snippet holds a listing."""
+LANGUAGES = _WRITTEN | COMPILED
 _BY_EXTENSION = {end: language for language in _ROWS for end in language.extensions.split()}
 
 
@@ -71,6 +75,6 @@ def language_of(path: str) -> Language | None:
 def language_named(name: str) -> Language:
     """By its name or one of its extensions, in any letter case."""
     key = name.lower().replace("#", "sharp").lstrip(".")
-    if language := LANGUAGES.get(key) or _BY_EXTENSION.get(f".{key}"):
+    if language := _WRITTEN.get(key) or _BY_EXTENSION.get(f".{key}"):
         return language
-    raise InputError(f"{name!r} is no language; use one of {', '.join(LANGUAGES)}.")
+    raise InputError(f"{name!r} is no language; use one of {', '.join(_WRITTEN)}.")
