@@ -50,10 +50,11 @@ REWRITES = [
     (MESSAGE, "tense", "Drop the cache", "gerund", "Dropping the cache"),
     (MESSAGE, "verb remove", "Dropped the cache", "remove", "Removed the cache"),
     (MESSAGE, "subject end", "Read it.\n\nSo it is.", "none", "Read it\n\nSo it is."),
+    (MESSAGE, "articles", "Add a test for the cache", "none", "Add test for cache"),
     (MESSAGE, "quoting", "Call 'read_all' once", "backticks", "Call `read_all` once"),
     (MESSAGE, "bullets", "A\n\n* one\n* two", "-", "A\n\n- one\n- two"),
     (MESSAGE, "wrapping", f"A\n\n{LONG}", "72", "A\n\n" + LONG.replace("start ", "start\n")),
-    (MESSAGE, "make sure in messages", "Ensure `ensure` runs", "make sure", "Make sure `ensure` runs"),
+    (MESSAGE, "make sure in messages", "Ensure `ensure`", "make sure", "Make sure `ensure`"),
 ]
 # fmt: on
 

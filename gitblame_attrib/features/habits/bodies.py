@@ -67,11 +67,11 @@ HABITS = (
         *(Form(name, f"quotes names in {name}", _QUOTED % (mark, mark), f"{mark}{{a}}{mark}")
           for name, mark in _QUOTES.items()),
         Form("bare", "leaves names from the code unquoted",
-             r"(?<![^\s(])(?P<a>\w+_\w+(?:\(\))?|\w+\(\))(?=[.,;]?(?:\s|\Z))",
+             r"(?<![^\s(])(?P<a>(?=\w+_\w|\w+\()\w++(?:\(\))?)(?=[.,;]?(?:\s|\Z))",
              lambda parts: parts["a"] if re.search(r"\w[_.(]|--\w", parts["a"]) else None))),
     _habit("function names", forms=(
-        Form("called", "writes functions as `name()`", r"\b(?P<a>\w+_\w+)\(\)"),
-        Form("bare", "writes names from the code without `()`", r"\b\w+_\w+\b(?!\()", "{a}"))),
+        Form("called", "writes functions as `name()`", r"\b(?=\w+_\w)(?P<a>\w++)\(\)"),
+        Form("bare", "writes names from the code without `()`", r"\b(?=\w+_\w)\w++(?!\()", "{a}"))),
     _habit("closing", hints=("#",), forms=tuple(
         Form(word, f"refers to an issue with `{word} #`", rf"(?<=\n){word}(?= #)", word)
         for word in _CLOSING)),

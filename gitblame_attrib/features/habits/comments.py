@@ -8,7 +8,7 @@ _MARK = r"(?://|#|/\*\*?)"
 # The first line of a comment, which has no comment on the line before it.
 _FIRST = rf"(?:\A|^\x02*+\n)\x02*+{_MARK} ?"
 _LAST = r"(?=(?: \*/)?$(?!\n\x02*+(?://|#| *\*)))"
-_SENTENCE = rf"{_MARK} ?[A-Za-z][\w',]*+ [^\n=;(){{}}]* (?P<at>(?P<a>[A-Za-z]++)"
+_SENTENCE = rf"^\x02*+{_MARK} ?[A-Za-z][\w',]*+ [^\n=;(){{}}]* (?P<at>(?P<a>[A-Za-z]++)"
 
 _comments = partial(Habit, topic="comments", layer="comments", mechanical=True, hints=("#", "/"))
 _docstrings = partial(_comments, languages=PYTHON, mechanical=False, hints=('"""',))

@@ -13,6 +13,7 @@ _PREFIX = re.compile(
     rf"(?P<typed>(?P<type>{_TYPES})\((?P<scope>[^)\n]+)\)!?: +|(?:feat|fix|chore|refactor): +)"
     r"|\[(?P<bracket>[^]\n]{1,30})\]:? +|(?P<colon>[^\s:]{1,40}(?: [^\s:]{1,20})?): +|"
 )
+_ARTICLE = re.compile(r"(?<=[a-z]) (?:the|an?)(?= (?!few|bit|lot|and|or|to|is|in|same)\S)")
 _GENERATED = ("fixup!", "squash!", "amend!", "Revert ", "Merge ")
 """Git reads these subjects, or wrote them."""
 _REGULAR = """
@@ -20,7 +21,7 @@ add adjust allow apply avoid bump change check clarify clean convert correct cre
 deprecate disable document enable ensure expose extend extract fix handle implement improve include
 introduce mark mention merge move pass prefer prepare prevent raise reduce refactor release remove
 rename reorder replace resolve restore return rework simplify sort support switch test tidy tweak
-update upgrade use
+update upgrade use enhance restructure
 """
 _IRREGULAR = "drop dropped dropping, skip skipped skipping, stop stopped stopping, make made making"
 _TENSES = {
@@ -29,8 +30,10 @@ _TENSES = {
     "present": 'a third person, as in "Adds"',
     "gerund": 'a gerund, as in "Adding"',
 }
-_SAME_VERBS = "add introduce implement*; remove drop delete; fix correct resolve*; update bump*"
-_SAME_VERBS += " upgrade*; adjust tweak; avoid prevent*; allow permit"
+_SAME_VERBS = """
+add introduce implement*; remove drop delete; fix correct* resolve*; update bump* upgrade*;
+adjust tweak; avoid prevent*; allow permit; improve enhance*; refactor rework* restructure*
+"""
 
 subject_habit = partial(
     Habit, topic="message", languages=frozenset({MESSAGE}), layer="text", mechanical=True
@@ -113,6 +116,15 @@ def _swap(verb: str, parts: Parts) -> str:
     return cased_like(_VERBS[verb][int(parts["tense"])], parts["text"])
 
 
+def _articles(reading: Reading) -> Iterator[Found]:
+    if subject := _subject(reading):
+        line = reading.prose.partition("\n")[0]
+        found = list(_ARTICLE.finditer(line))
+        yield from (("some", *each.span(), {}) for each in found)
+        if not found and line.count(" ") > 2:
+            yield "none", subject[0].end(), subject[0].end(), {}
+
+
 def _verb_choice(group: list[str]) -> Habit:
     """A verb marked with * says more than the others, and so never replaces them."""
     verbs = [verb.rstrip("*") for verb in group]
@@ -148,6 +160,9 @@ HABITS = (
              r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[\w`'\")\x7f]))$", "{a}"),
         Form("period", "ends subjects with a full stop",
              r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[^\s.])(?<!etc)\.)$", "{a}."))),
+    subject_habit("articles", finder=_articles, forms=(
+        Form("none", 'writes subjects without "the" and "a"', write=""),
+        Form("some", 'writes "the" and "a" in subjects'))),
     subject_habit("subject length", mechanical=False, forms=(
         Form("short", "writes subjects of under 25 characters", r"\A.{0,23}(?P<at>.)$"),
         Form("middle", "writes subjects of 25 to 50 characters", r"\A(?=.{25,50}$).*(?P<at>.{5})$"),

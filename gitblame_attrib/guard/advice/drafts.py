@@ -71,10 +71,10 @@ class Draft:
         raw = decode(self.content)
         skipped = int(raw.startswith(_BOM))
         returns = [found.start() - skipped - n for n, found in enumerate(re.finditer("\r\n", raw))]
-        moved = []
+        crlf_ends, moved = {*returns, len(self.text)} if returns else set(), []
         for start, end, text in replacements:
             line_end = self.line_starts[self.line_at(start)] - 1
-            is_crlf = bool(returns) and (line_end in returns or line_end == len(self.text))
+            is_crlf = line_end in crlf_ends
             low, high = (skipped + at + bisect_left(returns, at) for at in (start, end))
             moved.append(Replacement(low, high, text.replace("\n", "\r\n") if is_crlf else text))
         return encode(splice(raw, moved))
