@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from gitblame_attrib.guard.crowd import Crowd
 from gitblame_attrib.guard.scorer import Floats, Scores
 
-FALSE_ALARMS = 0.055
+FALSE_ALARMS = 0.045
 """A change is linkable when at most this share of other authors' changes are as like me."""
 FEWEST_TO_RANK = 8
 """With fewer authors, finding nothing means too little to be told as a result."""
 
+_RANK_SUFFICES = 18
 _FEWEST_CHANGES = 5
 # For code, then messages: its weight, and the size in bytes from which it has all of it.
 _WEIGHT = np.array([1.0, 1.1])
@@ -76,7 +77,7 @@ def rank(change: Scores, crowd: Crowd) -> Standing | None:
     deviation = np.sqrt(np.average((theirs - mean) ** 2, weights=votes))
     score = float((mine - mean) / max(deviation, values.std() / 2, 1e-9))
     share = (ahead + 0.5) / (len(compared) + 1)
-    if len(compared) + 1 >= 1 / FALSE_ALARMS:
+    if len(compared) >= _RANK_SUFFICES:
         linkable = share <= FALSE_ALARMS
     else:  # among so few a stranger often comes first, so they must be left far behind
         linkable = not ahead and score >= 1.5 + 8 / len(compared)
