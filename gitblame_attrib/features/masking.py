@@ -62,6 +62,8 @@ _MESSAGE_ONLY = (
         rb"|reviewed-on|differential revision|pull request resolved|task id|blame rev)[ \t]*:"
         rb"|\(cherry picked from)[^\n]*",
     ),
+    # What converters from other version control systems add.
+    _Rule(b"[svn r|--hg--", rb"\[svn r\d+\] ?|\n--HG--\n(?s:.*)"),
     _Rule(b"://", rb"\b(https?://)[^\s)>\]]+", rb"\1"),
     _Rule(b"", rb"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b|\d{2,}|(?<=[#!-])\d", b"0"),
     _Rule(b"\n\n\n", rb"\n{3,}", b"\n\n"),

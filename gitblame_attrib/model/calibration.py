@@ -16,6 +16,8 @@ from gitblame_attrib.model.space import Floats, Indices
 Reals = NDArray[np.float64]
 OTHER, NOBODY = SHORTLIST, SHORTLIST + 1
 _PENALTY = 0.5
+_TWINS = (0.02, 0.1)
+"""Bounds on the share of authors who have a second account."""
 
 
 @dataclass(frozen=True)
@@ -55,36 +57,39 @@ def outcome_features(channels: int) -> int:
     return 2 * (summary_features(channels) + 4)
 
 
-def fit(outcomes: Outcomes, truth: Indices, weights: Reals, twins: float) -> Reals:
-    """The coefficients. `twins` is the share of strangers who have a second account after all."""
+def fit(outcomes: Outcomes, truth: Indices, weights: Reals) -> Reals:
+    """The coefficients.
+
+    Some rehearsal strangers have a second account among the candidates after all, and so look
+    like known authors. Their share is fitted too, or they would cap every probability.
+    """
     from scipy.optimize import minimize
 
     spread = outcomes.features[:, :SHORTLIST][outcomes.possible[:, :SHORTLIST]].std(axis=0)
-    scale = np.where(
-        spread > 1e-6, spread, 0.2
-    )  # a constant is an intercept, and held less tightly
+    scale = np.where(spread > 1e-6, spread, 0.2)  # an intercept is held less tightly
     scaled = Outcomes(outcomes.features / scale, outcomes.possible)
     flat = scaled.features.reshape(-1, len(scale))
-    fits = np.zeros(outcomes.possible.shape)
-    fits[truth == NOBODY, :NOBODY] = twins
-    fits[np.arange(len(truth)), truth] = 1
+    stranger, rows = truth == NOBODY, np.arange(len(truth))
+    direction = np.append(np.ones(NOBODY), -1)
 
-    def loss(coefficients: Reals) -> tuple[float, Reals]:
+    def loss(values: Reals) -> tuple[float, Reals]:
+        coefficients, twins = values[:-1], values[-1]
         stated = softmax(scaled.log_odds(coefficients))
-        likelihood = (stated * fits).sum(axis=1, keepdims=True) + 1e-300
-        slope = (stated - stated * fits / likelihood) * weights[:, None]
-        penalty = _PENALTY * coefficients @ coefficients / 2
-        gradient = slope.ravel() @ flat + _PENALTY * coefficients
-        return penalty - weights @ np.log(likelihood[:, 0]), gradient
+        # The density of each outcome: under either label, and under the label that it has.
+        either = stated * (1 + twins * direction)
+        labelled = stated * (np.append(np.zeros(NOBODY), 1) + twins * direction) * stranger[:, None]
+        labelled[rows, truth] += stated[rows, truth] * ~stranger
+        total, own = either.sum(axis=1), labelled.sum(axis=1) + 1e-300
+        slope = (either / total[:, None] - labelled / own[:, None]) * weights[:, None]
+        twins_slope = weights @ ((stated @ direction) * (1 / total - stranger / own))
+        value = _PENALTY * coefficients @ coefficients / 2 + weights @ np.log(total / own)
+        return value, np.append(slope.ravel() @ flat + _PENALTY * coefficients, twins_slope)
 
-    found = minimize(
-        loss,
-        np.zeros(len(scale)),
-        jac=True,
-        method="L-BFGS-B",
-        options={"maxiter": 150, "maxcor": 30, "ftol": 1e-6},
-    )
-    return np.asarray(found.x / scale)
+    bounds = [(None, None)] * len(scale) + [_TWINS]
+    start = np.append(np.zeros(len(scale)), _TWINS[0])
+    limits = {"maxiter": 150, "maxcor": 30, "ftol": 1e-6}
+    found = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=limits)
+    return np.asarray(found.x[:-1] / scale)
 
 
 def softmax(log_odds: Reals) -> Reals:

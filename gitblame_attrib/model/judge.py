@@ -74,11 +74,9 @@ class Judge:
         sizes = np.array([len(ballot.pairs) for ballot in ballots], np.int64)
         outcomes = Outcomes.of(ballots, votes, int(sizes.max()))
         weights = _weights(person, sizes, truth == NOBODY)
-        # Real histories hold people with two accounts: one pair at least, or one in fifty.
-        twins = float(np.clip(2 / len(np.unique(person)), 0.02, 0.1))
         coefficients = np.array(
             [
-                calibration.fit(outcomes[fold != n], truth[fold != n], weights[fold != n], twins)
+                calibration.fit(outcomes[fold != n], truth[fold != n], weights[fold != n])
                 for n in range(FOLDS + 1)
             ]
         )

@@ -83,7 +83,7 @@ def held_out(trainings: Sequence[Training], hidden: Indices) -> Scores:
 def rehearse(known: Known, trainings: Sequence[Training], *, away: bool) -> Iterator[Act]:
     """Each planned account twice, with its author known and as a stranger, whole and in part."""
     counts = known.counts()
-    plans = _thin(list(_away_plans(known) if away else _home_plans(known)))
+    plans = _thin(list(_away_plans(known)) if away else _home_plans(known))
     if not plans:
         return
     planned = {plan.author for plan in plans}
@@ -105,26 +105,36 @@ def rehearse(known: Known, trainings: Sequence[Training], *, away: bool) -> Iter
                     yield Act(plan.author, scores[-part:], evidence)
 
 
-def _home_plans(known: Known) -> Iterator[Plan]:
+def gap_for(times: NDArray[np.float64]) -> float:
+    """Two weeks, or a tenth of a history so young that no account in it is that far away."""
+    dated = times[~np.isnan(times)]
+    return min(GAP_SECONDS, float(np.ptp(dated)) / 10) if len(dated) else 0.0
+
+
+def _home_plans(known: Known) -> list[Plan]:
+    plans = list(_windows(known, _USUAL_KEPT))
+    enough = len({plan.author for plan in plans}) >= 10
+    return plans if enough else list(_windows(known, _MIN_KEPT))
+
+
+def _windows(known: Known, kept: int) -> Iterator[Plan]:
     """Windows of each author's work in a source, from the newest back to the middle."""
-    regulars = (np.bincount(known.labels) >= 2 * _USUAL_KEPT).sum()
-    kept = _USUAL_KEPT if regulars >= 10 else _MIN_KEPT
+    gap = gap_for(known.times)
     for author in range(known.authors):
         own = known.of(author)
         for source in np.unique(known.sources[own]):
             here = own[known.sources[own] == source]
+            times = np.nan_to_num(known.times[here])
+            # How many samples stay known where an account starts at each one.
+            before = np.minimum(np.searchsorted(times, times - gap, "right"), np.arange(len(here)))
+            first = int(np.searchsorted(before, max(kept, math.ceil(len(here) * _KEPT_SHARE))))
             end, turn = len(here), author
-            least = max(kept, math.ceil(len(here) * _KEPT_SHARE))
-            while end > least:
-                size = min(_WINDOWS[turn % len(_WINDOWS)], end - least)
-                account = here[end - size : end]
-                if np.isnan(start := known.times[account[0]]):
-                    hidden = account
-                else:
-                    hidden = here[known.times[here] >= start - GAP_SECONDS]
-                if len(here) - len(hidden) >= least:
-                    yield Plan(author, int(source), hidden, account)
-                end, turn = end - size, turn + 1
+            while end > first:
+                start = max(first, end - _WINDOWS[turn % len(_WINDOWS)])
+                account = here[start:end]
+                hidden = account if np.isnan(known.times[here[0]]) else here[before[start] :]
+                yield Plan(author, int(source), hidden, account)
+                end, turn = start, turn + 1
 
 
 def _away_plans(known: Known) -> Iterator[Plan]:

@@ -9,6 +9,7 @@ from gitblame_attrib.snippet import MESSAGE, Snippet, split_lines, to_text
 from gitblame_attrib.sources.repository import Repository, as_lines
 
 _FIELDS = ("%H", "%P", "%at", "%an", "%ae", "%aN", "%aE", "%B")
+_AUTOMATED = re.compile(rb"\[(automated|auto|bot|pre-commit\.ci)\]", re.IGNORECASE)
 _REVERT = re.compile(rb'Revert ".*\bThis reverts commit [0-9a-f]{7}', re.DOTALL)
 
 
@@ -28,6 +29,11 @@ class Commit:
     time: int
     signature: Signature
     message: bytes
+
+    @property
+    def is_automated(self) -> bool:
+        """Made by a script that says so, under whatever name."""
+        return bool(_AUTOMATED.match(self.message))
 
     @property
     def is_revert(self) -> bool:

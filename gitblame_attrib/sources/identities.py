@@ -11,7 +11,8 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.sources.commits import Signature
 
 _BOT = re.compile(
-    r"\[bot\]|(^|[ _.-])(ro)?bot(@|$)|\b(dependabot|renovate|greenkeeper|github[- ]actions?"
+    r"\[bot\]|(^|[ _.-])(ro)?bot(@|$)|^\w+(?<!tal)(?<!ab)(?<!ca)(?<!cha)bot$"
+    r"|\b(dependabot|renovate|greenkeeper|github[- ]actions?"
     r"|pre-commit-ci|weblate|transifex|buildbot|mergify|semantic-release|actions?@github\.com)\b",
     re.IGNORECASE,
 )

@@ -20,8 +20,15 @@ TOO_LARGE = "file too large"
 LINE_TOO_LONG = "line too long"
 TOO_DEEP = "nested too deeply"
 OVER_CAP = "older than the cap"
+OTHER_KIND = "of another kind than most files (source code, or one machine's binaries)"
+FOREIGN = "not an ELF program for x86-64 or AArch64"
+DAMAGED = "truncated or damaged binary"
+PACKED = "packed binary, or one without section headers"
+NO_CODE = "binary with no code of its own"
+HUGE_BINARY = "binary too large"
 
-UNREADABLE = (MISSING, NOT_TEXT, TOO_LARGE, LINE_TOO_LONG, TOO_DEEP)
+BAD_BINARIES = (FOREIGN, DAMAGED, PACKED, NO_CODE, HUGE_BINARY)
+UNREADABLE = (MISSING, NOT_TEXT, TOO_LARGE, LINE_TOO_LONG, TOO_DEEP, OTHER_KIND, *BAD_BINARIES)
 """Reasons for which a file may be somebody's own source, so that users are told its name."""
 
 

@@ -27,6 +27,8 @@ def rows(language, *texts, own_names=()):
         ("Fix it\n\n{}", "", "Signed-off-by: Some Body <a@x.invalid>"),
         ("Fix it\n\nWhy.\n\n{}", "Co-authored-by: A <a@x.invalid>\nChange-Id: I12ab", ""),
         ("Fix it\n\n{}", "Fixes: #12\nX-Own-Trailer: value", "Reviewed By: somebody"),
+        ("{}Fix it", "", "[svn r123] "),
+        ("Fix it{}", "", "\n\n--HG--\nbranch : trunk"),
         ("Fix it (#{})", "7", "12345"),
         ("Undo {}", "0a1b2c3d", "9f8e7d6c5b4a39281706f5e4d3c2b1a098765432"),
         ("Ask {} about it", "@first", "@second-handle"),

@@ -57,4 +57,4 @@ def test_a_rehearsal_account_is_hidden_with_the_two_weeks_before_it(seed):
     for plan in plans:
         kept = np.setdiff1d(known.of(plan.author), plan.hidden)
         assert set(plan.account) <= set(plan.hidden)
-        assert times[kept].max() < times[plan.account].min() - GAP_SECONDS
+        assert times[kept].max() <= times[plan.account].min() - GAP_SECONDS

@@ -47,7 +47,13 @@ def test_a_selected_account_is_never_merged_into_a_candidate():
 
 @pytest.mark.parametrize(
     "name, expected",
-    [("helper[bot]", True), ("Release Bot", True), ("dependabot", True), ("Talbot", False)],
+    [
+        ("helper[bot]", True),
+        ("Release Bot", True),
+        ("dependabot", True),
+        ("projectbot", True),
+        ("Talbot", False),
+    ],
 )
 def test_bots(name, expected):
     assert is_bot(signature(name, "a@x.invalid")) == expected

@@ -221,10 +221,11 @@ def test_vendored_generated_minified_and_bots_are_counted(two):
     }
     two.commit("dev-3", files)
     two.commit("helper[bot]", {"bot.c": THREE})
+    two.commit("dev-3", {"list.c": Author(8).function()}, "[automated] Update the list")
     assert_both(two.path)
     counts = api.report(two.path).left_out
     assert counts["files"] == {"generated": 2, "minified": 1, "vendored": 2}
-    assert counts["commits"] == {"bot": 1}
+    assert counts["commits"] == {"bot": 2}
 
 
 def test_an_attribute_can_claim_a_vendored_folder(repo):
