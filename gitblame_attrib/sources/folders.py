@@ -139,7 +139,7 @@ def file_language(path: str, options: Options) -> str | None:
     """The language of a file outside a repository, where prose counts too."""
     extension = os.path.splitext(path)[1].lower()
     if extension in PROSE.extensions.split():
-        return options.language or PROSE.name
+        return options.language if options.language and extension == ".txt" else PROSE.name
     if language := language_of(path):
         return language.name
     named = options.paths.language(path)
