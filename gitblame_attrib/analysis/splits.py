@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gitblame_attrib.model.rehearsal import GAP_SECONDS
+import numpy as np
+
+from gitblame_attrib.model.rehearsal import gap_for
 from gitblame_attrib.snippet import Sample
 
 MIN_TRAINING = 5
@@ -21,12 +23,13 @@ class Fold(NamedTuple):
 
 
 def by_time(samples: Sequence[Sample]) -> Iterator[Fold]:
-    """Each author's newest commits, learned from those that end two weeks before."""
+    """Each author's newest commits, learned from those that end a gap in time before."""
+    gap = gap_for(np.array([sample.time for sample in samples], float))
 
     def split(own: list[Sample]) -> Fold:
         own = sorted(own, key=lambda sample: sample.time or 0)
         test = own[-_test_size(own) :]
-        cutoff = (test[0].time or 0) - GAP_SECONDS
+        cutoff = (test[0].time or 0) - gap
         return Fold([sample for sample in own if (sample.time or 0) < cutoff], test)
 
     yield _each_author(samples, split)
