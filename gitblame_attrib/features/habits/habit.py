@@ -45,6 +45,8 @@ class Habit:
     layer: Layer = "code"
     mechanical: bool = False
     """Whether a change of form is meant to keep the meaning, so that a program may make it."""
+    divisible: bool = True
+    """Whether changing only some of a file's uses leaves it tidy."""
     finder: Callable[[Reading], Iterable[Found]] | None = None
     """For forms that no pattern tells apart."""
     hints: tuple[str, ...] = ()

@@ -16,7 +16,7 @@ from gitblame_attrib.features.habits.habit import (
     Habit,
     Parts,
 )
-from gitblame_attrib.features.habits.reading import Reading
+from gitblame_attrib.features.habits.reading import QUOTED, Reading
 
 _UNITS = {**{f"{width} spaces": " " * width for width in (4, 2, 3, 8)}, "tabs": "\t"}
 _STEP = re.compile(r"^([ \t]*+).*[{:]\n\1([ \t]+)[^\s\x02]", re.MULTILINE)
@@ -42,7 +42,7 @@ def _indentation(reading: Reading) -> Iterator[Found]:
         if unit == usual:
             for found in _INDENT.finditer(reading.shown):
                 levels = len(re.findall(f"{unit}|.+", found[0])) - bool(found[0].replace(unit, ""))
-                if levels and reading.code[found.end()] != "\x03":
+                if levels and reading.code[found.end()] not in (QUOTED, "#"):
                     rest = found[0][levels * len(unit) :]
                     yield name, *found.span(), {"levels": "." * levels, "rest": rest}
 
@@ -87,7 +87,7 @@ def _brace(name: str, left: str, what: str) -> Habit:
 
 # fmt: off
 HABITS = (
-    _layout("indentation", finder=_indentation, forms=tuple(
+    _layout("indentation", finder=_indentation, divisible=False, forms=tuple(
         Form(name, f"indents with {name}", write=partial(_indent, unit))
         for name, unit in _UNITS.items())),
     _gaps("keyword space", r"(?P<a>if|for|while|switch|catch)(?<!\wif)(?<!\wfor)", r"(?=\()",

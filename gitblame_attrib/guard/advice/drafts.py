@@ -86,6 +86,7 @@ class Move(NamedTuple):
     draft: Draft
     replacements: tuple[Replacement, ...]
     mechanical: bool
+    divisible: bool
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,7 +43,7 @@ def _carried(moves: Sequence[Move], newest: Callable[[str], bytes | None]) -> It
             for move in own:
                 if low <= move.replacements[0].start and move.replacements[-1].end <= high:
                     moved = (Replacement(a + shift, b + shift, s) for a, b, s in move.replacements)
-                    carried.append(Move(target, tuple(moved), True))
+                    carried.append(move._replace(draft=target, replacements=tuple(moved)))
         yield list(filter(occupied.claim, carried))
 
 

@@ -66,7 +66,8 @@ def _possible(pieces: Sequence[Piece], judge: Judge, norm: Norm) -> list[Step]:
                         targets[key] = norm.instead_of(use.habit, use.form)
                     for form in targets[key]:
                         if changes := tuple(_replacements(use, form, reading, offset)):
-                            move = Move(draft, changes, _is_mechanical(use, reading))
+                            mechanical = _is_mechanical(use, reading)
+                            move = Move(draft, changes, mechanical, use.habit.divisible)
                             moves[use.habit, use.form, form].append(move)
     return [Step(*choice, list(filter(Occupied().claim, own))) for choice, own in moves.items()]
 

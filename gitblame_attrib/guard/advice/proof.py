@@ -40,6 +40,6 @@ def _proven_in(draft: Draft, groups: list[list[Move]]) -> list[Move]:
         moves = waiting.popleft()
         if holds(safe + moves):
             safe += moves
-        elif half := len(moves) // 2:
+        elif moves[0].divisible and (half := len(moves) // 2):
             waiting += [moves[:half], moves[half:]]
     return safe
