@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every failure into a message and a status."""
 
+import gc
 import importlib
 import os
 import signal
@@ -77,7 +78,10 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill cleans up too
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+    gc.set_threshold(50_000)  # imports make many objects and no garbage
+    status = run(sys.argv[1:])
+    gc.freeze()  # nor is a last collection worth a hook's time
+    sys.exit(status)
 
 
 def run(args: list[str]) -> int:
