@@ -18,9 +18,11 @@ def write_public(folder):
     ]
     others = [each for each in synthetic.team(24, 10) if each.name != "dev-3"]
     repo = Repo(synthetic.write_repository(folder, [*mine, *others]))
-    for _ in range(5):
+    for part in synthetic.NOUNS[:5]:
         date = f"--date={repo.clock} {MY_ZONE}"
-        repo.git("commit", "--allow-empty", "-m", "Tidy", date, author=ME, email=MY_ADDRESS)
+        repo.git(
+            "commit", "--allow-empty", "-m", f"Tidy the {part}", date, author=ME, email=MY_ADDRESS
+        )
     return repo
 
 

@@ -56,9 +56,10 @@ def test_a_harmless_commit_that_tips_the_account_is_stopped(guarded):
         for code, message in texts
     ]
     scores = judge.scores(samples)
-    shares = {n: judge.verdict_of(scores[[n]], 0).share for n in range(len(texts))}
-    near_misses = sorted((n for n in shares if shares[n] > 0.08), key=shares.get)
-    for number in near_misses[:6]:
+    verdicts = {n: judge.verdict_of(scores[[n]], 0) for n in range(len(texts))}
+    harmless = (n for n, verdict in verdicts.items() if not verdict.linkable)
+    near_misses = sorted(harmless, key=lambda n: -verdicts[n].score)
+    for number in near_misses[:10]:
         code, message = texts[number]
         guarded.slip({f"{number}.c": code}, message)
         if (done := push(guarded)).returncode:
