@@ -29,9 +29,9 @@ def test_the_kernel_is_the_cosine_of_unit_vectors(seed):
 @pytest.mark.parametrize("hidden", [[13, 14], [10, 11, 12, 13, 14, 15, 16, 17, 18, 19]])
 def test_holding_out_equals_fitting_without(hidden):
     vectors, labels = random_vectors(np.random.default_rng(0), 50), np.repeat(np.arange(5), 10)
-    kernel = Space.of(vectors, WEIGHTS).kernel() + ridge._SHARED
+    kernel = Space.of(vectors, WEIGHTS).kernel() + ridge.SHARED
     kept = np.setdiff1d(np.arange(50), hidden)
-    targets = np.stack([ridge._targets(labels[kept] == author) for author in range(5)], axis=1)
+    targets = np.stack([ridge.targets(labels[kept] == author) for author in range(5)], axis=1)
     dual = np.linalg.solve(kernel[kept][:, kept] + ridge.PENALTY * np.eye(len(kept)), targets)
     found = Training(vectors, labels, WEIGHTS).held_out(np.array(hidden))[:, 0]
     np.testing.assert_allclose(found, kernel[hidden][:, kept] @ dual, atol=1e-4)
