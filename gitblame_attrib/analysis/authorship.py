@@ -7,10 +7,12 @@ from gitblame_attrib.analysis import verdicts
 from gitblame_attrib.analysis.accounts import caveat_notes
 from gitblame_attrib.analysis.judging import judge_targets, train_without
 from gitblame_attrib.analysis.results import Blame, Run, TargetAnswer, Who
+from gitblame_attrib.analysis.shares import shares_of
 from gitblame_attrib.analysis.trained import Model, as_model
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import OTHER
 from gitblame_attrib.snippet import Sample, Snippet, to_text
+from gitblame_attrib.sources.binaries import SOURCE, kinds_of
 from gitblame_attrib.sources.blame import blame_files
 from gitblame_attrib.sources.corpus import count_signatures
 from gitblame_attrib.sources.evidence import Evidence
@@ -31,6 +33,7 @@ def who(
     model: Model | str | Path | None = None,
     prior: float | None = None,
     threshold: float | None = None,
+    explain: bool = False,
     options: Options | None = None,
 ) -> Who:
     """Attribute each target. Without a model, `repo` is learned with their commits held out."""
@@ -42,12 +45,20 @@ def who(
         reader = TargetReader(Path(repo), options, stack)
         asked = [reader.read(target) for target in targets]
         if trained is None:
+            if any(kinds_of(target.samples) - {SOURCE} for target in asked):
+                raise InputError(
+                    "A repository's source code can't tell who wrote a binary; `train` a model on"
+                    " author folders of binaries, and give it with --model."
+                )
             evidence = Evidence(reader.repository, options.paths, options.workers)
             trained = train_without(evidence, asked, options)
-        found = judge_targets(trained, asked, odds, options)
+        found = judge_targets(trained, asked, odds, options, explained=explain)
+        shares = shares_of(trained, asked, found, odds, options)
     answers = [
-        TargetAnswer(**vars(each), target=target.name, seen=each.caveat == verdicts.SEEN)
-        for target, each in zip(asked, found, strict=True)
+        TargetAnswer(
+            **vars(each), target=target.name, seen=each.caveat == verdicts.SEEN, shares=own
+        )
+        for target, each, own in zip(asked, found, shares, strict=True)
     ]
     notes = [*trained.notes, *caveat_notes({each.caveat for each in found})]
     if trained.sources[0].revision and not all(target.repository for target in asked):

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gitblame_attrib.analysis import verdicts
+from gitblame_attrib.analysis.explanation import explain
 from gitblame_attrib.analysis.results import Attribution
 from gitblame_attrib.analysis.trained import Model, code_passages
 from gitblame_attrib.analysis.training import fit
@@ -14,6 +15,7 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.model.panel import Question
 from gitblame_attrib.model.rehearsal import ANYWHERE
 from gitblame_attrib.snippet import CODE, Sample
+from gitblame_attrib.sources.binaries import kind_of, kinds_of, require_source
 from gitblame_attrib.sources.corpus import cap_lines, gather
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.options import Options
@@ -21,9 +23,20 @@ from gitblame_attrib.sources.targets import Target
 
 
 def judge_targets(
-    model: Model, targets: Sequence[Target], odds: verdicts.Odds, options: Options
+    model: Model,
+    targets: Sequence[Target],
+    odds: verdicts.Odds,
+    options: Options,
+    *,
+    explained: bool = False,
 ) -> list[Attribution]:
     """Each target is judged by the judge that was rehearsed on just the channels that it has."""
+    for target in targets:
+        if other := kinds_of(target.samples) - {kind := kind_of(model.language)}:
+            raise InputError(
+                f"The model learned from {kind}, so it can't judge {target.name};"
+                f" train one on {other.pop()} and give it with --model."
+            )
     usable = [channel for channel in model.channels if channel in options.channels]
     accounts = [[as_trained(model, each).only(usable) for each in t.samples] for t in targets]
     scores = model.score([each for own in accounts for each in own], options.workers)
@@ -48,6 +61,10 @@ def judge_targets(
             found[number] = verdicts.attribution(
                 model, own, question, answer, odds.threshold, seen=seen
             )
+            if explained and answer.ranking:
+                require_source(own, "--explain")
+                why = explain(model, own, answer.ranking[0].author, options.workers)
+                found[number] = replace(found[number], explanation=why)
     return [found[number] for number in range(len(targets))]
 
 

@@ -22,6 +22,8 @@ from gitblame_attrib.sources.options import Options
 
 MAX_ACCOUNTS = 2_500
 LISTED_FROM = 0.25
+_FIRST_GUESS, _ROUNDS = 0.5, 6
+"""The prior is estimated from the ratios, which depend on the prior; so both take turns."""
 _MAX_SAMPLES = 8_000
 _UNJUDGED_LISTED = 10
 _REHEARSED_SIZES = ((1, 1), (1, 8), (2, 2), (4, 4), (4, 16), (8, 16))
@@ -133,12 +135,15 @@ def _judge(
     """The prior, and the probabilities by account and account."""
     from scipy.spatial.distance import squareform
 
-    while odds := PairOdds.of(rehearsed, prior / (accounts - 1)):
+    least, prior = prior, _FIRST_GUESS if estimate else prior
+    for _ in range(_ROUNDS if estimate else 1):
+        if not (odds := PairOdds.of(rehearsed, prior / (accounts - 1))):
+            return least, None
         ratios = squareform(np.nan_to_num(np.exp(odds.log_ratios(pairs))))
-        assumed, prior = prior, grouping.estimate_prior(ratios, prior) if estimate else prior
-        if prior < assumed + 0.05:  # or else more of the strangers were twins than assumed
-            return prior, grouping.link_probabilities(ratios, prior)
-    return prior, None
+        assumed, prior = prior, grouping.estimate_prior(ratios, prior, least) if estimate else prior
+        if abs(prior - assumed) < 0.02:
+            break
+    return prior, grouping.link_probabilities(ratios, prior)
 
 
 def _groups(keys: Sequence[str], stated: Reals, threshold: float) -> list[Group]:

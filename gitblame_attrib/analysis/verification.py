@@ -18,9 +18,13 @@ from gitblame_attrib.analysis.trained import code_passages
 from gitblame_attrib.analysis.verdicts import is_trivial as is_trivial
 from gitblame_attrib.analysis.verdicts import rounded as rounded
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.blocks import WEIGHTS
+from gitblame_attrib.model.likeness import familiarity
 from gitblame_attrib.model.pair_odds import PairOdds, probabilities
 from gitblame_attrib.model.pairs import PairScorer
+from gitblame_attrib.model.space import Space
 from gitblame_attrib.snippet import CODE, MESSAGE
+from gitblame_attrib.sources.binaries import require_one_kind
 from gitblame_attrib.sources.corpus import Source
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.targets import Text
@@ -38,6 +42,7 @@ _NOTES = {
 }
 _BACKGROUND_SAMPLES = 1_700
 _COPIED_SHARE = 0.9
+_FOREIGN = 0.75
 _ALIKE = 3.0
 """A background author who is this much like both sides may be their author."""
 
@@ -81,6 +86,7 @@ def verify(
             f"{one.name} and {other.name} have no channel in common; compare code with code,"
             " and check --channels."
         )
+    require_one_kind([*one.samples, *other.samples, *sides.others])
     pair, others = _in_one_form(sides, channels)
     result = Verification(
         targets=(one.name, other.name),
@@ -127,10 +133,11 @@ def _judged(result: Verification, features: Features, workers: Workers) -> Verif
     if not odds:
         return replace(result, caveat=verdicts.NOT_REHEARSED)
     ratio, strangers = odds.log_ratios(asked), rehearsed[~rehearsed.same]
-    if np.isnan(ratio[0]) or any(map(is_trivial, pair)):
-        return replace(result, caveat=verdicts.TOO_LITTLE)
-    if _is_foreign(pair, others):
+    trivial = any(map(is_trivial, pair))
+    if not trivial and _is_foreign(features):
         return replace(result, caveat=UNLIKE_BACKGROUND)
+    if trivial or np.isnan(ratio[0]):
+        return replace(result, caveat=verdicts.TOO_LITTLE)
     stated = float(probabilities(ratio, result.prior)[0])
     sure = max(stated, 1 - stated) >= result.threshold
     return replace(
@@ -158,8 +165,14 @@ def _is_copy(pair: Sequence[Work]) -> bool:
     return bool(len(fewer) and np.isin(fewer, more).mean() >= _COPIED_SHARE)
 
 
-def _is_foreign(pair: Sequence[Work], others: Sequence[Work]) -> bool:
-    return not _languages(pair).keys() <= _languages(others).keys()
+def _is_foreign(features: Features) -> bool:
+    """Whether the background knows far less of the two sides than of its own authors."""
+    if not _languages(features.accounts[:2]).keys() <= _languages(features.accounts[2:]).keys():
+        return True
+    counts = [len(own) for own in features.accounts]
+    owners = np.repeat([0, *range(len(counts) - 1)], counts)
+    known = familiarity(Space.of(features.channels[0], WEIGHTS), owners)
+    return bool(known[0] < _FOREIGN * np.median(known[1:][known[1:] > 0]))
 
 
 def _languages(accounts: Sequence[Work]) -> Counter[str]:

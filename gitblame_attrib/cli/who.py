@@ -20,6 +20,7 @@ Examples:
 @shared.model
 @shared.prior()
 @shared.threshold
+@click.option("--explain", is_flag=True, help="Show the habits behind each answer.")
 @shared.as_json
 @shared.channels
 @shared.history
@@ -29,6 +30,7 @@ def command(
     model: Path | None,
     prior: float | None,
     threshold: float | None,
+    explain: bool,
     as_json: bool,
     options: Options,
 ) -> None:
@@ -38,7 +40,9 @@ def command(
     """
     from gitblame_attrib.analysis.authorship import who
 
-    result = who(*targets, model=model, prior=prior, threshold=threshold, options=options)
+    result = who(
+        *targets, model=model, prior=prior, threshold=threshold, explain=explain, options=options
+    )
     if as_json:
         print_json(result)
     else:

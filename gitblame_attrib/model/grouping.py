@@ -13,18 +13,14 @@ _HIGHEST_PRIOR = 0.98
 _STRONGEST_RIVAL = 20
 
 
-def estimate_prior(ratios: Reals, least: float) -> float:
-    """The share of accounts that are likelier linked than not, sought upwards from `least`.
+def estimate_prior(ratios: Reals, prior: float, least: float) -> float:
+    """The share of accounts that are likelier linked than not, at the last estimate.
 
     Weak likeness counts for nothing here, or a thousand thin accounts would add up to a crowd of
     twins. Nor does the first pair, or it would vouch for itself.
     """
-    prior = least
-    while True:
-        linked = int((link_probabilities(ratios, prior).max(axis=1) > 0.5).sum())
-        if (share := min((linked - 2) / len(ratios), _HIGHEST_PRIOR)) <= prior:
-            return prior
-        prior = share
+    linked = int((link_probabilities(ratios, prior).max(axis=1) > 0.5).sum())
+    return min(max((linked - 2) / len(ratios), least), _HIGHEST_PRIOR)
 
 
 def link_probabilities(ratios: Reals, prior: float) -> Reals:

@@ -11,6 +11,7 @@ from pathlib import Path
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import OTHER, PROSE, language_named
 from gitblame_attrib.snippet import Sample, Snippet, split_lines
+from gitblame_attrib.sources import binaries
 from gitblame_attrib.sources.blame import blame_files
 from gitblame_attrib.sources.commits import message_snippet, read_commits
 from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_left_out, why_unreadable
@@ -60,12 +61,14 @@ class TargetReader:
         """A snippet of unknown language has the language ""."""
         if isinstance(target, Text):
             content = target.content.encode() if isinstance(target.content, str) else target.content
+            if binaries.machine_of(content):
+                return _program("-", binaries.binary_snippet(content, "-"))
             named = target.language or self.options.language
             language = language_named(named).name if named else ""
             return Target("-", [_text_sample("-", _lines("The text", content), language)])
         name = str(target)
         if name == "-":
-            return self.read(Text(sys.stdin.buffer.read(MAX_FILE_BYTES + 1)))
+            return self.read(Text(sys.stdin.buffer.read(binaries.MAX_BINARY_BYTES + 1)))
         if (self.folder / name).is_dir():
             return self._folder(name, self.folder / name)
         if (self.folder / name).exists():
@@ -101,10 +104,16 @@ class TargetReader:
         languages = {
             inside: language
             for inside in walk(path)
-            if (language := file_language(inside, self.options))
-            and self.options.paths.admits(inside)
+            if self.options.paths.admits(inside)
             and not PathFilter().reason(inside)
+            and (
+                language := binaries.machine_of_file(path / inside)
+                or file_language(inside, self.options)
+            )
+            and language not in binaries.REMEDIES
         }
+        kind = binaries.commonest_kind(languages.values())
+        languages = {each: own for each, own in languages.items() if binaries.kind_of(own) == kind}
         files = [each for each in languages if languages[each] != PROSE.name] or list(languages)
         if len(files) > MAX_FOLDER_FILES:
             raise InputError(
@@ -125,10 +134,17 @@ class TargetReader:
         return Target(name, samples, commits, repository)
 
     def _member(self, name: str, path: Path) -> Target | None:
+        if binaries.machine_of_file(path):
+            read = binaries.read_binary(path, path.name)
+            return None if isinstance(read, str) else _program(name, read)
         content = _content(path)
         return None if why_left_out(content) or not content.strip() else self._file(name, path)
 
     def _file(self, name: str, path: Path, first: int = 1, last: int | None = None) -> Target:
+        if binaries.machine_of_file(path):
+            if last is not None:
+                raise InputError(f"{path.name} is a binary and has no lines; name the file alone.")
+            return _program(name, binaries.read_binary(path, path.name))
         located = self.locate(path)
         if located and self.options.rev:
             lines = _lines(name, located[0].read(located[1]))
@@ -183,6 +199,12 @@ def _resolve(repository: Repository, name: str) -> list[str]:
     if None in ids:
         raise InputError(f"{name} is neither a file nor a commit; check the path or the revision.")
     return list(filter(None, ids))
+
+
+def _program(name: str, read: Snippet | str) -> Target:
+    if isinstance(read, str):
+        raise InputError(f"{name} can't be judged ({read}); {binaries.REMEDIES[read]}.")
+    return Target(name, [Sample(name, "", (read,))])
 
 
 def _content(path: Path) -> bytes:

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+import synthetic
+
+from gitblame_attrib import api
+from gitblame_attrib.model.grouping import estimate_prior, groups_of, link_probabilities
+
+
+def test_a_repository_with_one_second_account(cli, team):
+    result = cli("link", team, "--json").json
+    pair = ["dev-3@synthetic.invalid", "ghost@synthetic.invalid"]
+    assert (result["accounts"], result["prior"]) == (26, 0.02)
+    assert result["pairs"][0]["accounts"] == pair
+    assert all(group["accounts"] == pair for group in result["groups"])
+    assert " ~ ".join(pair) in cli("link", team).out
+
+
+def test_strangers_form_no_group(crowd):
+    assert api.link(crowd).groups == []
+
+
+def test_across_sources_with_an_estimated_prior(crowd, write, tmp_path):
+    for style in range(1, 31):
+        write(tmp_path / f"ghost-{style}", style, 6)
+    result = api.link(crowd, tmp_path)
+    assert result.prior > 0.8
+    assert len(result.groups) >= 27
+    assert all(len({key.split("-")[1] for key in g.accounts}) == 1 for g in result.groups)
+
+
+def test_three_accounts_make_one_group(crowd, write, tmp_path):
+    for name in ("ghost-a", "ghost-b"):
+        write(tmp_path / name, 5, 6)
+    groups = api.link(crowd, tmp_path, prior=0.5, threshold=0.5).groups
+    assert ["dev-5", "ghost-a", "ghost-b"] in [group.accounts for group in groups]
+
+
+@pytest.mark.parametrize("accounts", [2, 3, 6])
+def test_too_few_accounts_get_no_probability(cli, write, tmp_path, accounts):
+    for style in range(accounts):
+        write(tmp_path / f"dev-{style}", style, 4)
+    result = cli("link", tmp_path, "--json").json
+    assert (result["groups"], result["caveat"]) == ([], "too few authors to rehearse")
+    assert all(pair["probability"] is None for pair in result["pairs"])
+
+
+def test_the_report_links_selected_accounts(tmp_path):
+    styles = {"ghost-a": 70, "ghost-b": 70, "ghost-c": 71}
+    ghosts = [each for name, style in styles.items() for each in synthetic.changes(name, style, 8)]
+    synthetic.write_repository(tmp_path, [*synthetic.team(16, 18), *ghosts])
+    (link,) = api.report(tmp_path, ["ghost-*"]).links
+    assert link.accounts == ("ghost-a@synthetic.invalid", "ghost-b@synthetic.invalid")
+
+
+def test_a_chain_is_no_group():
+    chain = np.array([[0, 0.99, 0.01], [0.99, 0, 0.95], [0.01, 0.95, 0]])
+    assert [group.tolist() for group in groups_of(chain, 0.9)] == [[0, 1]]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_weak_likeness_raises_no_prior(seed):
+    ratios = np.triu(np.random.default_rng(seed).exponential(3, (300, 300)), 1)
+    ratios += ratios.T
+    assert estimate_prior(ratios, 0.5, 0.02) == 0.02
+    stated = link_probabilities(ratios, 0.02)
+    assert np.allclose(stated, stated.T)
+    assert 0 <= stated.min() <= stated.max() < 0.1

@@ -1,0 +1,71 @@
+import io
+
+import pytest
+import synthetic
+
+from gitblame_attrib import api
+
+
+@pytest.fixture(scope="module")
+def model(crowd, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "crowd.model"
+    api.train(crowd).save(path)
+    return path
+
+
+def shares(answer):
+    assert sum(each.share for each in answer.shares) == pytest.approx(1, abs=0.02)
+    return {each.author: each.share for each in answer.shares}
+
+
+def test_a_folder_by_two_people(cli, model, write, tmp_path):
+    files = write(tmp_path / "both" / "a", 3, 6) + write(tmp_path / "both" / "b", 8, 2)
+    (tmp_path / "both" / "README.md").write_text("Nobody's code. " * 50)
+    (answer,) = api.who(tmp_path / "both", model=model).targets
+    assert answer.evidence.commits == len(files)
+    assert shares(answer)["dev-3"] == pytest.approx(0.75, abs=0.12)
+    assert shares(answer)["dev-8"] == pytest.approx(0.25, abs=0.12)
+    assert "likely shares: dev-3 " in cli("who", tmp_path / "both", "--model", model).out
+
+
+def test_a_file_by_two_people_and_a_stranger(team, tmp_path):
+    authors = [synthetic.Author(style, "new") for style in (2, 2, 7, 99)]
+    (tmp_path / "a.c").write_text("\n".join(a.function() for a in authors for _ in range(12)))
+    found = shares(api.who(tmp_path / "a.c", repo=team).targets[0])
+    assert found["dev-2@synthetic.invalid"] == pytest.approx(0.5, abs=0.15)
+    assert found["dev-7@synthetic.invalid"] == pytest.approx(0.25, abs=0.15)
+
+
+def test_what_the_model_saw_has_no_shares(crowd, model):
+    (answer,) = api.who(crowd / "dev-1", model=model).targets
+    assert (answer.seen, answer.shares) == (True, [])
+
+
+def test_a_long_file_counts_whole_for_a_model_of_folders(model, tmp_path):
+    author = synthetic.Author(4, "new")
+    (tmp_path / "long").write_text(text := "".join(author.function() for _ in range(50)))
+    (answer,) = api.who(tmp_path / "long", model=model).targets
+    assert answer.evidence.lines == text.count("\n") > 250
+    assert shares(answer)["dev-4"] > 0.8
+
+
+def test_the_language_of_stdin(cli, model, monkeypatch):
+    def ask(*options):
+        code = synthetic.Author(4, "new").function().encode()
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(code)))
+        return cli("who", "-", "--model", model, "--json", *options)
+
+    assert ask("--language", "C").json == ask().json != ask("--language", "prose").json
+    assert ask("--language", "x86-64").status == 2
+
+
+def test_explain(cli, model, write, tmp_path):
+    (file,) = write(tmp_path, 4, 1)
+    (answer,) = cli("who", file, "--model", model, "--explain", "--json").json["targets"]
+    assert answer["explanation"]["author"] == "dev-4"
+
+
+def test_a_folder_without_source(cli, model, tmp_path):
+    (tmp_path / "data.json").write_text("{}")
+    outcome = cli("who", tmp_path, "--model", model)
+    assert (outcome.status, "no source files" in outcome.err) == (2, True)

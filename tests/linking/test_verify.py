@@ -1,0 +1,89 @@
+from itertools import pairwise
+
+import pytest
+import synthetic
+
+from gitblame_attrib import api
+
+
+def test_accounts_of_the_current_repository(cli, team, monkeypatch):
+    monkeypatch.chdir(team)
+    same = cli("verify", "ghost", "DEV-3@*", "--json").json
+    assert same["targets"] == ["ghost@synthetic.invalid", "dev-3@synthetic.invalid"]
+    assert (same["verdict"], same["channels"]) == ("same", ["code", "message"])
+    assert same["calibration"]["people"] >= 20
+    assert "two authors" in cli("verify", "newcomer", "dev-3").out
+
+
+def test_files_of_strangers_to_the_background(crowd, write, tmp_path):
+    files = [write(tmp_path / str(style), style, 2) for style in range(50, 58)]
+    same = [api.verify(*own, background=crowd).probability for own in files]
+    apart = [
+        api.verify(one[0], other[1], background=crowd).probability for one, other in pairwise(files)
+    ]
+    assert sum(p > 0.5 for p in same) >= 7
+    assert sum(p < 0.5 for p in apart) >= 6
+
+
+def test_the_authors_own_work_in_the_background_does_not_hide_them(crowd):
+    files = sorted((crowd / "dev-4").iterdir())
+    assert api.verify(*files[:2], background=crowd).probability > 0.8
+
+
+def test_order_does_not_matter_and_the_prior_does(crowd, write, tmp_path):
+    one, other = (write(tmp_path / name, 60, 3)[0].parent for name in "ab")
+    even = api.verify(one, other, background=crowd).probability
+    assert api.verify(other, one, background=crowd).probability == pytest.approx(even, abs=0.001)
+    rare = api.verify(one, other, background=crowd, prior=0.001).probability
+    assert even > 0.9
+    assert rare < even - 0.01
+
+
+def test_no_probability_where_none_can_be_calibrated(crowd, write, tmp_path):
+    one, other = write(tmp_path / "a", 60, 2)
+    for style in range(1, 6):
+        write(tmp_path / "few" / f"dev-{style}", style, 6)
+    scripts = [
+        api.Text(
+            "".join(
+                f"def {verb}_{noun}(self):\n    return self.{noun}\n" for noun in synthetic.NOUNS
+            ),
+            "python",
+        )
+        for verb in ("read", "write")
+    ]
+    cases = {
+        "no background": api.verify(one, other, repo=tmp_path),
+        "too few authors to rehearse": api.verify(one, other, background=tmp_path / "few"),
+        "too little text": api.verify(one, api.Text("int a = 1;"), background=crowd),
+        "one is largely a copy of the other": api.verify(one, one, background=crowd),
+        "unlike the background": api.verify(*scripts, background=crowd),
+    }
+    for caveat, result in cases.items():
+        assert (result.caveat, result.probability, result.verdict) == (caveat, None, "unsure")
+    assert "--background" in cases["no background"].notes[0]
+
+
+def test_another_field_in_the_same_language_gets_no_probability(crowd):
+    texts = [
+        "".join(
+            f"static const gpio_pin {bank}_PIN{n} = GPIO_DECLARE(PORT_{bank}, 0x{n * k:02X});\n"
+            for n in range(30)
+        )
+        for bank, k in (("ALPHA", 3), ("OMEGA", 7))
+    ]
+    result = api.verify(*(api.Text(text, "c") for text in texts), background=crowd)
+    assert result.caveat == "unlike the background"
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["nobody", "dev-1"], "no file, folder, account or commit"),
+        (["dev-*", "dev-1"], "matches 30 accounts"),
+        (["dev-1", "DEV-1"], "are both dev-1"),
+    ],
+)
+def test_bad_names(cli, crowd, names, message):
+    outcome = cli("verify", *names, "--background", crowd)
+    assert (outcome.status, message in outcome.err) == (2, True)
