@@ -20,6 +20,7 @@ from gitblame_attrib.memory import memory_limit
 from gitblame_attrib.model.selection import information_gain
 from gitblame_attrib.model.space import Floats, Indices
 from gitblame_attrib.model.trees import TREE_MODELS
+from gitblame_attrib.sources.binaries import require_source
 from gitblame_attrib.sources.corpus import Corpus
 from gitblame_attrib.sources.options import Options
 
@@ -33,6 +34,7 @@ def compare(
     corpus: Corpus, folds: Sequence[Fold], classifier: str, explain: bool, options: Options
 ) -> tuple[list[Trial], list[Importance]]:
     """An account's samples vote with their probabilities, which are not calibrated."""
+    require_source(corpus.samples, f"The classifier {classifier}")
     folds = [Fold(candidates_samples(fold.training), fold.test) for fold in folds]
     for fold in folds:
         require_authors(corpus, len(by_author(fold.training)))

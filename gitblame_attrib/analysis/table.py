@@ -10,6 +10,7 @@ from gitblame_attrib.analysis.results import frame
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.snippet import Sample, to_text
 from gitblame_attrib.sources import left_out
+from gitblame_attrib.sources.binaries import require_source
 from gitblame_attrib.sources.corpus import (
     Source,
     identify_everybody,
@@ -91,6 +92,7 @@ def snippets(
             found = [(each, True) for each in files]
         else:
             found = _of_repository(reader, people, history, options)
+    require_source((each for each, _ in found), "`snippets`")
     rows = [_row(each.snippets[0], each.author, each.time, current) for each, current in found]
     measures = None
     if features:

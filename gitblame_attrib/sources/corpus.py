@@ -10,6 +10,7 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.snippet import CODE, MESSAGE, Sample, Snippet
 from gitblame_attrib.sources import left_out
+from gitblame_attrib.sources.binaries import require_one_kind
 from gitblame_attrib.sources.commits import Commit, Signature
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
@@ -151,6 +152,7 @@ def gather(
             if (sample := sample.only(options.channels)).snippets:
                 corpus.samples.append(sample)
         _add_source(corpus, reader, prefix=len(readers) > 1)
+    require_one_kind(corpus.samples)
     corpus.samples.sort(key=lambda sample: (sample.author, sample.source, sample.time or 0))
     return corpus
 

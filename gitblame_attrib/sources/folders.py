@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.languages import PROSE, language_of
+from gitblame_attrib.features.languages import COMPILED, PROSE, language_of
 from gitblame_attrib.snippet import Sample, Snippet, split_lines, to_text
-from gitblame_attrib.sources import left_out
+from gitblame_attrib.sources import binaries, left_out
 from gitblame_attrib.sources.commits import Signature
 from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_unreadable
 from gitblame_attrib.sources.git import Git, GitError
@@ -67,6 +67,7 @@ class AuthorFolders:
         folders, loose = _entries(self._root)
         self.left_out.files.update(dict.fromkeys(loose, NO_AUTHOR))
         paths = {folder: own for folder in folders if (own := self._source_files(folder))}
+        self._keep_one_kind(paths)
         self.files: dict[str, list[Snippet]] = {}
         """Each author's files, by name."""
         for folder in self._shuffled(list(paths), ""):
@@ -92,19 +93,36 @@ class AuthorFolders:
         found, paths = {}, self._options.paths
         for inside in walk(self._root / folder):
             path = f"{folder}/{inside}"
-            if not (language := file_language(path, self._options)):
+            machine = None if language_of(path) else binaries.machine_of_file(self._root / path)
+            if not (language := machine or file_language(path, self._options)):
                 self.left_out.files[path] = NOT_SOURCE
             elif reason := PathFilter().reason(inside) if paths.admits(path) else left_out.EXCLUDED:
                 self.left_out.files[path] = reason
+            elif language in left_out.BAD_BINARIES:
+                self.left_out.files[path] = language
             else:
                 found[path] = language
         return found
+
+    def _keep_one_kind(self, paths: dict[str, dict[str, str]]) -> None:
+        """Source code, or the binaries of one machine: whichever has the most files."""
+        kind = binaries.commonest_kind(each for own in paths.values() for each in own.values())
+        for own in paths.values():
+            for path in [path for path in own if binaries.kind_of(own[path]) != kind]:
+                self.left_out.files[path] = left_out.OTHER_KIND
+                del own[path]
 
     def _read(self, folder: str, languages: dict[str, str]) -> list[Snippet]:
         snippets: list[Snippet] = []
         for path in self._shuffled(list(languages), folder):
             if len(snippets) == (self._options.files or FILES_PER_AUTHOR):
                 self.left_out.files[path] = NOT_DRAWN if self._options.files else OVER_CAP
+                continue
+            if languages[path] in COMPILED:
+                if isinstance(read := binaries.read_binary(self._root / path, path), str):
+                    self.left_out.files[path] = read
+                else:
+                    snippets.append(read)
                 continue
             with open(os.path.join(self._root, path), "rb") as stream:
                 content = stream.read(min(os.fstat(stream.fileno()).st_size, MAX_FILE_BYTES + 1))
