@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.features import code
+from gitblame_attrib.features.binary import binary_blocks
 from gitblame_attrib.features.hashing import collect
+from gitblame_attrib.features.languages import COMPILED
 from gitblame_attrib.features.masking import Masker, Name
 from gitblame_attrib.features.prose import prose_blocks
 from gitblame_attrib.snippet import CODE, Sample, Snippet
@@ -54,6 +56,8 @@ def extract(
 
 def _extract_batch(documents: Sequence[_Document]) -> Vectors:
     masked = [(document.snippets, Masker.only(document.names)) for document in documents]
+    if documents[0].snippets[0].language in COMPILED:  # a corpus is of one kind
+        return collect(binary_blocks([(s[0].text, m) for s, m in masked]), len(documents))
     if documents[0].snippets[0].channel == CODE:
         prepared = [code.prepare(snippets, masker, ()) for snippets, masker in masked]
         return collect(code.code_blocks(prepared), len(documents))
