@@ -15,7 +15,7 @@ from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
-_DENSE_SHARE = 1 / 40
+_DENSE_SHARE = 1 / 16
 """A feature in more of the documents than this is multiplied faster as a dense column."""
 _AT_ONCE = 1024
 
