@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 
 Name = tuple[bytes, ...]
 """A name's words, in lower case."""
@@ -19,8 +19,12 @@ class _Rule:
 
     def __init__(self, hints: bytes, pattern: bytes, replacement: bytes = b"") -> None:
         self.hints = hints.split(b"|")
-        self.pattern = re.compile(pattern, re.IGNORECASE | re.MULTILINE)
+        self._source = pattern
         self.replacement = replacement
+
+    @cached_property
+    def pattern(self) -> re.Pattern[bytes]:
+        return re.compile(self._source, re.IGNORECASE | re.MULTILINE)
 
 
 _ADDRESS = _Rule(b"@", rb"[ \t]?<?(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++>?")
@@ -127,12 +131,19 @@ def _without_trailer_block(text: bytes) -> bytes:
     return b"\n".join(lines)
 
 
-def _apply(rules: Iterable[_Rule], text: bytes) -> bytes:
+def _apply(rules: tuple[_Rule, ...], text: bytes) -> bytes:
     lower = text.lower()
+    if not _any_hint(rules).search(lower):
+        return text
     for rule in rules:
         if any(hint in lower for hint in rule.hints):
             text = rule.pattern.sub(rule.replacement, text)
     return text
+
+
+@cache
+def _any_hint(rules: tuple[_Rule, ...]) -> re.Pattern[bytes]:
+    return re.compile(b"|".join(re.escape(hint) for rule in rules for hint in rule.hints))
 
 
 def _words(text: bytes) -> list[bytes]:

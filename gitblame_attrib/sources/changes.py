@@ -16,7 +16,7 @@ _SAME_QUOTES = bytes.maketrans(b"'", b'"')
 _FORMATTING = b" \t\r\f\v,;()\\"
 _TELLING_BYTES = 12
 """A shorter line is too common to be called moved, unless all its neighbours are."""
-_MAX_SEARCH_BYTES = 200_000
+_MAX_SEARCH_BYTES = 50_000
 _MAX_CONTEXT_BYTES = 4_000
 
 
@@ -71,7 +71,8 @@ def _essences(lines: list[bytes]) -> list[bytes]:
 
 def _split_hunk(hunk: Hunk, removed: set[bytes]) -> Iterator[tuple[int, list[bytes], str | None]]:
     """Runs of added lines, each with its first line's number and the reason to drop it, if any."""
-    replaced = b"".join(_essences(hunk.removed))[:_MAX_SEARCH_BYTES]
+    before = _essences(hunk.removed)
+    same, replaced = set(before), b"".join(before)[:_MAX_SEARCH_BYTES]
     for start, lines in hunk.added:
         if not removed and not hunk.removed:
             yield start, lines, None
@@ -79,7 +80,7 @@ def _split_hunk(hunk: Hunk, removed: set[bytes]) -> Iterator[tuple[int, list[byt
         essences = _essences(lines)
         reasons = [
             left_out.REFORMATTED
-            if line in replaced
+            if line in same or line in replaced
             else left_out.MOVED
             if line in removed
             else None

@@ -12,7 +12,12 @@ from gitblame_attrib.snippet import Snippet, split_lines
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.changes import Change, Dropped, split_change
 from gitblame_attrib.sources.patches import PATCH_OPTIONS, parse_patch
-from gitblame_attrib.sources.paths import PathFilter, why_not_loaded
+from gitblame_attrib.sources.paths import (
+    PathFilter,
+    trusts_conventions,
+    vendored_folder,
+    why_not_loaded,
+)
 from gitblame_attrib.sources.repository import REGULAR_MODES, Repository, as_lines
 from gitblame_attrib.workers import Codec, Workers, chunks
 
@@ -43,12 +48,18 @@ def read_changes(
 
     def read(unread: Sequence[str]) -> list[CommitChange]:
         batches = list(chunks(unread, _COMMITS_AT_ONCE))
-        results = workers.map(lambda ids: _read(repository, ids, paths), batches, "Reading history")
+        results = workers.map(
+            lambda ids: _read(repository, ids, paths, skip_vendored), batches, "Reading history"
+        )
         return [change for result in results for change in result.values()]
 
-    commits = list(dict.fromkeys(commits))
+    if not commits:
+        return {}
+    commits, skip_vendored = list(dict.fromkeys(commits)), trusts_conventions(repository)
     codec: Codec[str, CommitChange] = Codec(
-        lambda id_: ("change", id_, id_ in repository.shallow, paths), _encode, _decode
+        lambda id_: ("change", id_, id_ in repository.shallow, paths, skip_vendored),
+        _encode,
+        _decode,
     )
     return dict(zip(commits, workers.cached(read, commits, codec), strict=True))
 
@@ -60,11 +71,15 @@ def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
     return listed.intersection(commits)
 
 
-def _read(repository: Repository, ids: Sequence[str], paths: PathFilter) -> dict[str, CommitChange]:
+def _read(
+    repository: Repository, ids: Sequence[str], paths: PathFilter, skip_vendored: bool
+) -> dict[str, CommitChange]:
     touched = _touched_files(repository, ids)
     every_path = {entry.path for entries in touched.values() for entry in entries}
     source = {path for path in every_path if paths.language(path)}
     entries = {id_: [entry for entry in touched[id_] if entry.path in source] for id_ in ids}
+    # Vendored files are often most of a history's patches, and would be left out anyway.
+    vendored = {vendored_folder(path) or "" for path in source if skip_vendored} - {""}
     sizes = repository.sizes({b for all_ in entries.values() for e in all_ for b in e.blobs})
     skipped = {
         id_: {
@@ -77,10 +92,12 @@ def _read(repository: Repository, ids: Sequence[str], paths: PathFilter) -> dict
     }
     # Git gives up at a missing blob, so a commit with a skipped file is read on its own.
     together = [id_ for id_ in ids if entries[id_] and not skipped[id_]]
-    patches = dict(_patches(repository, together, {e.path for i in together for e in entries[i]}))
+    patches = dict(
+        _patches(repository, together, {e.path for i in together for e in entries[i]}, vendored)
+    )
     for id_ in filter(skipped.get, ids):
         rest = {entry.path for entry in entries[id_]}.difference(skipped[id_])
-        patches.update(_patches(repository, [id_], rest, skipped[id_]))
+        patches.update(_patches(repository, [id_], rest, vendored | skipped[id_].keys()))
     changes = {}
     for id_ in ids:
         change = split_change(parse_patch(patches.pop(id_, b"")), paths, id_)
@@ -115,7 +132,7 @@ def _patches(
     if not wanted:
         return
     pathspecs = sorted({_pathspec(path) for path in wanted})
-    pathspecs += [f":(exclude,literal){path}" for path in unwanted]
+    pathspecs += [f":(exclude,literal){path}" for path in sorted(unwanted)]
     output = repository.git.run(*DIFF_TREE, *PATCH_OPTIONS, "--", *pathspecs, stdin=as_lines(ids))
     _, *parts = COMMIT_LINE.split(b"\n" + output)
     yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)

@@ -24,6 +24,7 @@ _GENERATED = re.compile(
     re.IGNORECASE,
 )
 _ATTRIBUTES = {"linguist-vendored": left_out.VENDORED, "linguist-generated": left_out.GENERATED}
+_CLAIM = re.compile(rb"-linguist-vendored|linguist-vendored=false")
 _BLOBS_AT_ONCE = 200
 
 
@@ -72,6 +73,17 @@ def reasons_to_leave_out(
     return {path: reason for path, reason in reasons.items() if reason}
 
 
+def vendored_folder(path: str) -> str | None:
+    """The folder above a path that by convention holds other people's code."""
+    found = _VENDORED.search(path)
+    return path[: found.end()] if found and found[0].endswith("/") else None
+
+
+def trusts_conventions(repository: Repository) -> bool:
+    """Whether no attribute claims a conventionally vendored file as the project's own."""
+    return not any(_CLAIM.search(content) for content in _attribute_files(repository).values())
+
+
 def why_not_loaded(size: int | None) -> str | None:
     if size is None:
         return left_out.MISSING
@@ -95,14 +107,12 @@ def _pattern(globs: tuple[str, ...], tail: str) -> re.Pattern[str]:
 
 def _read_attributes(repository: Repository, paths: Collection[str]) -> dict[str, dict[str, bool]]:
     """Linguist's attributes at the revision, by way of an index of the .gitattributes files."""
-    files = [path for path in repository.files if path.rpartition("/")[2] == ".gitattributes"]
-    contents = repository.contents(repository.files[path] for path in files)
-    files = [path for path in files if b"linguist-" in contents.get(repository.files[path], b"")]
+    files = _attribute_files(repository)
     if not files:
         return {}
     git, entries = repository.git, []
-    for path in files:  # git skips a byte-order mark on disk, but not in the index
-        clean = contents[repository.files[path]].removeprefix(b"\xef\xbb\xbf")
+    for path, content in files.items():  # git skips a byte-order mark on disk, but not in the index
+        clean = content.removeprefix(b"\xef\xbb\xbf")
         blob = git.run("hash-object", "-w", "--stdin", stdin=clean).strip()
         entries.append(b"100644 %b\t%b\0" % (blob, os.fsencode(path)))
     git.run("update-index", "-z", "--index-info", stdin=b"".join(entries))
@@ -114,3 +124,12 @@ def _read_attributes(repository: Repository, paths: Collection[str]) -> dict[str
         if value != "unspecified":
             found.setdefault(path, {})[_ATTRIBUTES[attribute]] = value not in ("unset", "false")
     return found
+
+
+def _attribute_files(repository: Repository) -> dict[str, bytes]:
+    """The .gitattributes files that say anything to Linguist."""
+    blobs = {p: b for p, b in repository.files.items() if p.rpartition("/")[2] == ".gitattributes"}
+    contents = repository.contents(blobs.values()) if blobs else {}
+    return {
+        p: contents[blob] for p, blob in blobs.items() if b"linguist-" in contents.get(blob, b"")
+    }
