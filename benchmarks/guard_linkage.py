@@ -19,7 +19,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from gitblame_attrib.guard import Verdict, enroll
+from gitblame_attrib.api import enroll
+from gitblame_attrib.guard.results import Verdict
 from gitblame_attrib.guard.scene import Scene
 from gitblame_attrib.sources.options import Options
 

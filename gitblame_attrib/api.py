@@ -13,6 +13,9 @@ from gitblame_attrib.analysis.verification import Verification, verify
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.guard.advice.advising import advise
 from gitblame_attrib.guard.advice.results import Advice
+from gitblame_attrib.guard.checking import check
+from gitblame_attrib.guard.enrolment import enroll
+from gitblame_attrib.guard.results import Check, Enrolment
 from gitblame_attrib.report.page import write_html
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.targets import Text
@@ -20,6 +23,8 @@ from gitblame_attrib.sources.targets import Text
 __all__ = [
     "Advice",
     "Blame",
+    "Check",
+    "Enrolment",
     "Evaluation",
     "InputError",
     "Linking",
@@ -32,6 +37,8 @@ __all__ = [
     "Who",
     "advise",
     "blame",
+    "check",
+    "enroll",
     "evaluate",
     "link",
     "report",

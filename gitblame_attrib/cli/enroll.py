@@ -12,12 +12,17 @@ from gitblame_attrib.sources.options import Options
 
 
 @click.command("enroll")
-@click.argument("sources", metavar="REPO...", nargs=-1, required=True)
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 @click.option(
-    "--me", metavar="EMAIL", multiple=True, required=True, help="An address of your public commits."
+    "--me",
+    metavar="EMAIL",
+    multiple=True,
+    required=True,
+    help="Your commits' address, or folder name.",
 )
 @guard_options.profile
 @shared.as_json
+@shared.author_folders
 @shared.reads_sources
 def command(
     sources: tuple[str, ...],

@@ -1,14 +1,23 @@
 """Reads the newest work of a project's regular authors, and of me."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from gitblame_attrib.snippet import Sample
-from gitblame_attrib.sources.commits import Commit
-from gitblame_attrib.sources.corpus import Corpus, count_signatures, make_sample, source_notes
+from gitblame_attrib.sources.commits import Commit, Signature
+from gitblame_attrib.sources.corpus import (
+    Corpus,
+    Reader,
+    cap_lines,
+    identify_everybody,
+    make_sample,
+    source_notes,
+)
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
-from gitblame_attrib.sources.identities import identify
+from gitblame_attrib.sources.folders import AuthorFolders
+from gitblame_attrib.sources.identities import Identity
 
 AUTHORS = 100
 COMMITS_EACH = 25
@@ -17,12 +26,13 @@ OWN_COMMITS = 300
 _Found = tuple[int, Commit]
 
 
-def read_authors(readers: Sequence[Evidence], me: Collection[str] = ()) -> Corpus:
+def read_authors(readers: Sequence[Reader], me: Collection[str] = ()) -> Corpus:
     """Samples by author, oldest first. `me` are addresses, whose owners get more commits."""
-    people = identify(count_signatures(readers))
+    people = identify_everybody(readers)
     corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
     by_author: dict[str, dict[str, _Found]] = defaultdict(dict)
-    for number, reader in enumerate(readers):
+    histories = {n: reader for n, reader in enumerate(readers) if isinstance(reader, Evidence)}
+    for number, reader in histories.items():
         for commit in reader.own_commits():
             by_author[people[commit.signature].key].setdefault(commit.id, (number, commit))
     work = {
@@ -36,15 +46,36 @@ def read_authors(readers: Sequence[Evidence], me: Collection[str] = ()) -> Corpu
 
     samples: list[Sample] = []
     originals = Originals()
-    for number, reader in enumerate(readers):
+    for number, reader in histories.items():
         commits = [c for found in chosen.values() for source, c in found if source == number]
         code = reader.hunks([commit.id for commit in commits])
         for commit in sorted(commits, key=lambda c: (reader.generation[c.id], c.message)):
             if kept := originals.split(code[commit.id] + reader.message(commit.id))[0]:
                 samples.append(make_sample(commit, people[commit.signature].key, kept, number))
-        corpus.notes += source_notes(reader)
-    corpus.samples = sorted(samples, key=lambda sample: (sample.author, sample.time))
+    for number, each in enumerate(readers):
+        if isinstance(each, AuthorFolders):
+            samples += _files(each, people, me, number)
+        corpus.notes += source_notes(each)
+    corpus.samples = sorted(samples, key=lambda sample: (sample.author, sample.time or 0))
     return corpus
+
+
+def _files(
+    reader: AuthorFolders, people: Mapping[Signature, Identity], me: Collection[str], source: int
+) -> list[Sample]:
+    """My files and those of the authors who have most, each in the form of a commit."""
+    own, others = [], []
+    for signature, folder in reader.signatures.items():
+        files = reader.samples(folder, people[signature].key, source)
+        if set(me).isdisjoint(people[signature].addresses):
+            others.append(files[-COMMITS_EACH:])
+        else:
+            own += files[-OWN_COMMITS:]
+    kept = own + [each for files in sorted(others, key=len)[-AUTHORS:] for each in files]
+    return [
+        replace(each, snippets=cap_lines([replace(each.snippets[0], whole_file=False)]))
+        for each in kept
+    ]
 
 
 def _regularity(commits: Sequence[_Found]) -> tuple[int, int]:

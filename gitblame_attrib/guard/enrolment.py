@@ -21,9 +21,8 @@ from gitblame_attrib.guard.ranking import FEWEST_TO_RANK, rank
 from gitblame_attrib.guard.results import Enrolment
 from gitblame_attrib.guard.scorer import Scores
 from gitblame_attrib.guard.training import train
-from gitblame_attrib.sources.corpus import count_signatures, open_sources
+from gitblame_attrib.sources.corpus import Reader, identify_everybody, open_readers
 from gitblame_attrib.sources.evidence import Evidence
-from gitblame_attrib.sources.identities import identify
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.records import Record, read_records
 
@@ -44,11 +43,10 @@ def enroll(
     options = options or Options()
     given = [each.strip().strip("<>").lower() for each in ([me] if isinstance(me, str) else me)]
     path = _prepare(places.profile_path(profile))
-    with open_sources(
-        [sources] if isinstance(sources, str | Path) else sources, options
-    ) as readers:
-        names, addresses, notes = _who(readers, given)
-        corpus = read_authors(readers, addresses)
+    with open_readers([sources] if isinstance(sources, str | Path) else sources, options) as opened:
+        names, addresses, notes = _who(opened, given)
+        corpus = read_authors(opened, addresses)
+        readers = [each for each in opened if isinstance(each, Evidence)]
         mine = [
             [id_ for id_, c in reader.commits.items() if c.signature.address in addresses]
             for reader in readers
@@ -69,6 +67,7 @@ def enroll(
             f"No commit by {', '.join(given)} shows a style (merges, reverts and the oldest commits"
             " of a shallow clone do not); add a repository with more of your work."
         )
+    code += [each.snippets[0] for each in own_samples if each.time is None]
     other_samples = [sample for sample in corpus.samples if sample.author not in my_keys]
     scorer, own_scores, other_scores = train(
         own_samples, other_samples, Masker(corpus.names), options.workers
@@ -114,9 +113,9 @@ def _prepare(path: Path) -> Path:
     return path
 
 
-def _who(readers: Sequence[Evidence], given: list[str]) -> tuple[list[str], list[str], list[str]]:
+def _who(readers: Sequence[Reader], given: list[str]) -> tuple[list[str], list[str], list[str]]:
     """All my names and addresses, and notes. An address with no commit is still watched for."""
-    people = set(identify(count_signatures(readers)).values())
+    people = set(identify_everybody(readers).values())
     known = {address for person in people for address in person.addresses}
     notes = []
     for address in sorted(set(given) - known):

@@ -78,7 +78,9 @@ def enrolment_lines(result: Enrolment) -> Iterator[str]:
         more = "" if ten is None else f", and in {percent(ten)} of runs of ten"
         yield f"You are recognizable in {percent(result.recognized_one)} of single commits{more}."
         yield "That is for commits held out of these projects; in another it is usually lower."
-    watched = [*result.addresses, *result.names, *result.signing_keys, *result.time_zones]
+    watched = dict.fromkeys(
+        [*result.addresses, *result.names, *result.signing_keys, *result.time_zones]
+    )
     yield f"Watching for: {', '.join(watched)}, and this machine's user and host names."
     yield f"The profile is {result.profile}, and only you can read it."
     yield "Next, in the clone where you use your pseudonym: blame-attrib hook install"

@@ -41,6 +41,7 @@ def test_commands_only_read_the_folder(corpus, cli, tmp_path):
     assert answer["candidates"][0]["author"] == "dev-3"
     assert len(cli("report", corpus, "--json").json["accounts"]) == 8
     assert cli("snippets", corpus, "-o", tmp_path / "all.csv").status == 0
+    assert cli("enroll", "--me", "dev-3", corpus, "--profile", tmp_path / "me").status == 0
     assert snapshot(corpus) == before
 
 

@@ -5,7 +5,7 @@ import synthetic
 from guarded import ME, MY_ADDRESS, MY_STYLE, OTHER_STYLE, Ghost
 from repos import Repo, snapshot
 
-from gitblame_attrib.guard import check
+from gitblame_attrib.api import check
 from gitblame_attrib.guard.scene import Scene
 from gitblame_attrib.snippet import Sample, Snippet
 
