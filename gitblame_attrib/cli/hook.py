@@ -47,5 +47,18 @@ def run(stage: str, arguments: tuple[str, ...]) -> None:
 
     result, stopped = run_hook(stage, arguments, lambda: os.fsdecode(sys.stdin.buffer.read()))
     print_lines(check_lines(result, stage, stopped))
+    if result.style_stops and (stopped or stage != "pre-push"):
+        _advise(result.commits, arguments[0] if stage == "commit-msg" else None)
     if stopped:
         raise click.exceptions.Exit(guard_options.STOPPED)
+
+
+def _advise(commits: list[str], message: str | None) -> None:
+    from gitblame_attrib.guard.advice.warning import top_suggestions
+    from gitblame_attrib.report.advice import brief_lines
+
+    sys.stdout.flush()
+    try:
+        print_lines(brief_lines(top_suggestions(commits, message)))
+    except Exception as error:  # the check has run, and its verdict must stand
+        print_notes([f"There is no advice ({error}); `blame-attrib advise` tells more."])

@@ -139,7 +139,8 @@ def _conclude(
     leaks, accepted = split_accepted(scene.profile.path, findings.leaks)
     stops = change.linkable or tipped or any(leak.stops for leak in leaks)
     unread = list(dict.fromkeys(findings.unread))
-    return Check(change, account, tipped, leaks, accepted, unread, stops)
+    commits = [sample.id for sample in samples if sample.id]
+    return Check(change, account, tipped, leaks, accepted, unread, stops, commits)
 
 
 def _most_like_me(judge: Judge, scores: Scores) -> list[int]:

@@ -27,6 +27,8 @@ def run_hook(stage: str, arguments: Sequence[str], stdin: Callable[[], str]) -> 
 
 def prepare(scene: Scene) -> list[str]:
     """Do now what would slow the first commit down, and say what would trouble it."""
+    from gitblame_attrib.guard.advice.norms import project_norm
+
     notes = []
     if os.environ.get(PROFILE_VARIABLE):
         notes.append(f"The hooks need {PROFILE_VARIABLE} wherever git runs, in an editor too.")
@@ -38,6 +40,7 @@ def prepare(scene: Scene) -> list[str]:
         notes.append("Commits here would carry your public identity; set user.name and user.email.")
     else:
         scene.account(author, scene.judge(author)).earlier(scene.clone.tips)
+        project_norm(scene, author)
     return notes
 
 

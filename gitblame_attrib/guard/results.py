@@ -72,6 +72,8 @@ class Check:
     not_looked_at: list[Unread]
     stops: bool
     """Whether a push of this would be stopped."""
+    commits: list[str]
+    """Those whose style was judged; none for the staged change."""
 
     @property
     def gives_away(self) -> bool:

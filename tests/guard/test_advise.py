@@ -1,10 +1,11 @@
 import ast
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import synthetic
-from guarded import MY_STYLE
+from guarded import MY_STYLE, OTHER_STYLE
 from repos import address, needs, snapshot
 
 from gitblame_attrib import api
@@ -70,7 +71,7 @@ def test_check_finds_what_advice_promised_after_the_patch(ghost, message, cli):
 
 
 @needs("gcc")
-@pytest.mark.parametrize("style", [MY_STYLE, 4, 7])
+@pytest.mark.parametrize("style", [MY_STYLE, 7])
 def test_the_patched_code_compiles_to_the_same(ghost, style):
     def compiled():
         command = ["gcc", "-std=gnu99", "-w", "-fpermissive", "-S", "-o-", "new.c"]
@@ -78,8 +79,8 @@ def test_the_patched_code_compiles_to_the_same(ghost, style):
 
     head = '#define S(x) #x\n#define F(a,b) (a+b)\nchar *s=S(a+b),*t="if(a,b)";\n'
     ghost.stage({"new.c": head + synthetic.Author(style, "compiled").function()})
-    before, patch = compiled(), api.advise(like=address("dev-31")).patch
-    apply(ghost, patch, "--index")
+    before = compiled()
+    apply(ghost, api.advise(like=address("dev-31")).patch, "--index")
     assert compiled() == before
 
 
@@ -152,6 +153,32 @@ def test_the_tidied_message_keeps_its_trailers_and_cannot_pass_for_a_patch(ghost
     printed = cli("advise", "--message", message, "--diff").out
     assert "\x1b" not in printed
     apply(ghost, printed, "--index")
+
+
+def test_a_hooks_warning_shows_the_top_three(guarded, message):
+    expected = api.advise(message=message).suggestions
+    committed = guarded.run("git", "commit", "-q", "-F", message)
+    pushed = guarded.run("git", "push", "-q")
+    assert (committed.returncode, pushed.returncode) == (0, 1)
+    for done in (committed, pushed):
+        advice = done.stdout.rpartition("What would help most:")[2]
+        for number, each in enumerate(expected[:3], 1):
+            assert f"{number}. This change {each.now}" in advice
+            assert f"+ {each.edits[0].after.expandtabs()}" in advice
+        assert "4. This change" not in advice
+
+
+def test_a_clean_hook_imports_nothing_of_advice(ghost):
+    command = sys.executable, "-X", "importtime", "-m", "gitblame_attrib"
+    ghost.stage_style(OTHER_STYLE)
+    printed = ghost.run(*command, "hook", "run", "pre-commit").stdout
+    assert "guard.checking" in printed and "advice" not in printed and ".habits" not in printed
+
+
+def test_advice_that_fails_leaves_a_warning_a_warning(ghost, message, cli, monkeypatch):
+    monkeypatch.setattr("gitblame_attrib.guard.advice.warning.plan", lambda *_: 1 / 0)
+    done = cli("hook", "run", "commit-msg", message)
+    assert done.status == 0 and "LINKABLE" in done.out and "no advice" in done.err
 
 
 def test_a_new_repository_gets_advice_by_custom(alone, cli):

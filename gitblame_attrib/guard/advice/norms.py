@@ -12,8 +12,10 @@ from gitblame_attrib.features.habits.habit import Form, Habit
 from gitblame_attrib.features.habits.rates import Rates, count_votes
 from gitblame_attrib.features.habits.table import KEYS
 from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.guard.authors import read_authors
 from gitblame_attrib.guard.crowd import Crowd, to_handles
 from gitblame_attrib.guard.judge import Judge
+from gitblame_attrib.guard.project import read_project
 from gitblame_attrib.guard.scene import Scene
 from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.sources.corpus import Corpus, count_signatures, open_sources
@@ -77,8 +79,6 @@ class Census:
 
 def project_norm(scene: Scene, author: Stamp | None) -> Norm:
     """Of everybody but me and the author. It is kept for as long as the crowd is."""
-    from gitblame_attrib.guard.project import read_project
-
     revision, marks = scene.project.revision, scene.profile.marks
     if not revision:
         return Norm(Rates(np.zeros(len(KEYS), np.float32)))
@@ -98,8 +98,7 @@ def project_norm(scene: Scene, author: Stamp | None) -> Norm:
 
 def author_norm(scene: Scene, like: str) -> Norm:
     """Of one of the project's authors, with a profile of them that is made for the occasion."""
-    from gitblame_attrib.guard.authors import read_authors
-    from gitblame_attrib.guard.training import train
+    from gitblame_attrib.guard.training import train  # SciPy, which a hook has no time for
 
     if not scene.project.revision:
         raise InputError(f"There is no commit here by {like} or anybody else; leave out --like.")
