@@ -6,18 +6,25 @@ import subprocess
 import sys
 import time
 
+COMMAND = (sys.executable, "-m", "gitblame_attrib")
+
 
 def measured(*args: object) -> tuple[dict, dict]:
-    """The command's JSON from a cold start, and its wall time, processor time and peak memory."""
+    """The command's JSON from a cold start, and its cost."""
+    output, cost = timed(*COMMAND, *args, "--json", "--no-cache")
+    return json.loads(output), cost
+
+
+def timed(*command: object, **settings: object) -> tuple[bytes, dict]:
+    """A program's output, and its wall time, processor time and peak memory."""
     start = time.perf_counter()
-    command = [sys.executable, "-m", "gitblame_attrib", *map(str, args), "--json", "--no-cache"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, **settings) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"{' '.join(command)} failed")
-    return json.loads(output), {
-        "seconds": round(time.perf_counter() - start, 1),
+        sys.exit(f"{' '.join(map(str, command))} failed")
+    return output, {
+        "seconds": round(time.perf_counter() - start, 2),
         "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
         "gigabytes": round(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, 2),
     }

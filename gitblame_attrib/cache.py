@@ -104,8 +104,9 @@ def _database() -> Iterator[sqlite3.Connection]:
 
 @cache
 def _installation() -> bytes:
-    """Changes with every upgrade of this package, Python, git or a parser."""
-    modules = ["tree_sitter", *((each.grammar or "").split(":")[0] for each in LANGUAGES.values())]
+    """Changes with every upgrade of this package, Python, git or a library that shapes results."""
+    grammars = ((each.grammar or "").split(":")[0] for each in LANGUAGES.values())
+    modules = ["numpy", "scipy", "sklearn", "tree_sitter", "capstone", "elftools", *grammars]
     specs = (find_spec(module) for module in modules if module)
     files = [shutil.which("git"), *(spec.origin for spec in specs if spec)]
     paths = [*sorted(Path(__file__).parent.rglob("*.py")), *map(Path, filter(None, files))]

@@ -71,9 +71,10 @@ class Workers:
         compute: Callable[[Sequence[Item]], Sequence[Result]],
         items: Sequence[Item],
         codec: Codec[Item, Result],
+        least: int = _WORTH_CACHING,
     ) -> list[Result]:
         """One result for each item, computed only for those that the cache does not have."""
-        if not self.cache or len(items) < _WORTH_CACHING:
+        if not self.cache or len(items) < least:
             return list(compute(items))
         from gitblame_attrib import cache
 
@@ -85,6 +86,10 @@ class Workers:
             cache.write((key, codec.encode(result)) for key, result in new.items())
             results |= new
         return [results[key] for key in keys]
+
+    def remember(self, compute: Callable[[], Result], codec: Codec[None, Result]) -> Result:
+        """As `cached`, for one costly result."""
+        return self.cached(lambda _: [compute()], [None], codec, least=1)[0]
 
     def _collect(self, results: Iterable[Result], total: int, label: str) -> list[Result]:
         done = []

@@ -61,11 +61,27 @@ def write_archive(
     stamped = {"kind": kind.name, "format": kind.version, **document}
     with replacing(path, private=True) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(zipfile.ZipInfo(_DOCUMENT, _FIXED_DATE), json.dumps(stamped))
-        for name, array in arrays.items():
-            entry = zipfile.ZipInfo(f"{name}.npy", _FIXED_DATE)
-            with archive.open(entry, "w", force_zip64=True) as member:
-                values = np.ascontiguousarray(array)
-                np.lib.format.write_array(member, values, (1, 0), allow_pickle=False)
+        _write_arrays(archive, arrays)
+
+
+def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    """Arrays as bytes for the cache."""
+    stream = BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        _write_arrays(archive, arrays)
+    return stream.getvalue()
+
+
+def unpack(content: bytes) -> Archive:
+    return Archive({}, zipfile.ZipFile(BytesIO(content)))
+
+
+def _write_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, NDArray[Any]]) -> None:
+    for name, array in arrays.items():
+        entry = zipfile.ZipInfo(f"{name}.npy", _FIXED_DATE)
+        with archive.open(entry, "w", force_zip64=True) as member:
+            values = np.ascontiguousarray(array)
+            np.lib.format.write_array(member, values, (1, 0), allow_pickle=False)
 
 
 @contextmanager

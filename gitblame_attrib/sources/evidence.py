@@ -18,7 +18,7 @@ from gitblame_attrib.sources.commits import (
 from gitblame_attrib.sources.history import CommitChange, ignored_commits, read_changes
 from gitblame_attrib.sources.identities import is_bot
 from gitblame_attrib.sources.left_out import LeftOut
-from gitblame_attrib.sources.paths import PathFilter, reasons_to_leave_out
+from gitblame_attrib.sources.paths import PathFilter, looks_vendored, reasons_to_leave_out
 from gitblame_attrib.sources.repository import Repository
 from gitblame_attrib.workers import Workers
 
@@ -122,7 +122,13 @@ class Evidence:
     ) -> Iterator[tuple[Snippet, list[Origin]]]:
         """The snippets of a run, around the lines that its commit only moved or reformatted."""
         language = self.paths.language(file.path) or ""
-        for reason, group in groupby(run, lambda index: dropped.get(file.origins[index])):
+
+        def why_dropped(index: int) -> str | None:
+            origin = file.origins[index]
+            adopted = origin.path != file.path and looks_vendored(origin.path)
+            return left_out.VENDORED if adopted else dropped.get(origin)
+
+        for reason, group in groupby(run, why_dropped):
             indices = list(group)
             part = slice(indices[0], indices[-1] + 1)
             if reason:

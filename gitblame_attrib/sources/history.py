@@ -14,8 +14,8 @@ from gitblame_attrib.sources.changes import Change, Dropped, split_change
 from gitblame_attrib.sources.patches import PATCH_OPTIONS, parse_patch
 from gitblame_attrib.sources.paths import (
     PathFilter,
+    looks_vendored,
     trusts_conventions,
-    vendored_folder,
     why_not_loaded,
 )
 from gitblame_attrib.sources.repository import REGULAR_MODES, Repository, as_lines
@@ -78,8 +78,8 @@ def _read(
     every_path = {entry.path for entries in touched.values() for entry in entries}
     source = {path for path in every_path if paths.language(path)}
     entries = {id_: [entry for entry in touched[id_] if entry.path in source] for id_ in ids}
-    # Vendored files are often most of a history's patches, and would be left out anyway.
-    vendored = {vendored_folder(path) or "" for path in source if skip_vendored} - {""}
+    # Updates of vendored code can be most of a history's patches, and would be left out anyway.
+    own = {path for path in source if not (skip_vendored and looks_vendored(path))}
     sizes = repository.sizes({b for all_ in entries.values() for e in all_ for b in e.blobs})
     skipped = {
         id_: {
@@ -91,13 +91,11 @@ def _read(
         for id_ in ids
     }
     # Git gives up at a missing blob, so a commit with a skipped file is read on its own.
-    together = [id_ for id_ in ids if entries[id_] and not skipped[id_]]
-    patches = dict(
-        _patches(repository, together, {e.path for i in together for e in entries[i]}, vendored)
-    )
+    together = [id_ for id_ in ids if not skipped[id_] and any(e.path in own for e in entries[id_])]
+    patches = dict(_patches(repository, together, {e.path for i in together for e in entries[i]}))
     for id_ in filter(skipped.get, ids):
         rest = {entry.path for entry in entries[id_]}.difference(skipped[id_])
-        patches.update(_patches(repository, [id_], rest, vendored | skipped[id_].keys()))
+        patches.update(_patches(repository, [id_], rest, skipped[id_]))
     changes = {}
     for id_ in ids:
         change = split_change(parse_patch(patches.pop(id_, b"")), paths, id_)
@@ -132,7 +130,7 @@ def _patches(
     if not wanted:
         return
     pathspecs = sorted({_pathspec(path) for path in wanted})
-    pathspecs += [f":(exclude,literal){path}" for path in sorted(unwanted)]
+    pathspecs += [f":(exclude,literal){path}" for path in unwanted]
     output = repository.git.run(*DIFF_TREE, *PATCH_OPTIONS, "--", *pathspecs, stdin=as_lines(ids))
     _, *parts = COMMIT_LINE.split(b"\n" + output)
     yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)

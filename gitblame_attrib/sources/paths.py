@@ -73,10 +73,8 @@ def reasons_to_leave_out(
     return {path: reason for path, reason in reasons.items() if reason}
 
 
-def vendored_folder(path: str) -> str | None:
-    """The folder above a path that by convention holds other people's code."""
-    found = _VENDORED.search(path)
-    return path[: found.end()] if found and found[0].endswith("/") else None
+def looks_vendored(path: str) -> bool:
+    return bool(_VENDORED.search(path))
 
 
 def trusts_conventions(repository: Repository) -> bool:

@@ -228,6 +228,12 @@ def test_vendored_generated_minified_and_bots_are_counted(two):
     assert counts["commits"] == {"bot": 2}
 
 
+def test_moving_code_out_of_a_vendored_folder_is_not_writing_it(two):
+    two.commit("dev-3", {"vendor/b.c": THREE})
+    two.commit("dev-4", {"vendor/b.c": None, "b.c": THREE})
+    assert_both(two.path)
+
+
 def test_an_attribute_can_claim_a_vendored_folder(repo):
     repo.commit("dev-1", {"vendor/a.c": ONE, ".gitattributes": "vendor/** -linguist-vendored\n"})
     assert owners(repo.path) == [("dev-1", "vendor/a.c", ONE)]
