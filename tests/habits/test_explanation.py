@@ -85,6 +85,18 @@ def test_a_saved_model_explains_the_same(model, tmp_path):
     assert explained(api.Model.load(tmp_path / "model"), 3) == explained(model, 3)
 
 
+def test_who_explains_a_file_with_a_saved_model(model, tmp_path, cli):
+    model.save(tmp_path / "model")
+    (tmp_path / "a.c").write_text(synthetic.Author(3, "file").code())
+    asked = "who", tmp_path / "a.c", "--model", tmp_path / "model"
+    assert cli(*asked, "--json").json["targets"][0]["explanation"] is None
+    found = cli(*asked, "--explain", "--json").json["targets"][0]
+    assert found["explanation"]["author"] == found["candidates"][0]["author"]
+    reason = found["explanation"]["habits"][0]
+    assert reason["channel"] == "code" and reason["place"]["path"].endswith("a.c")
+    assert reason["words"] in cli(*asked, "--explain").out
+
+
 def test_highlights_mark_the_named_words_and_do_not_overlap(model):
     found, marked = explained(model, 3), set()
     for snippet in (snippet for sample in account(3) for snippet in sample.snippets):
