@@ -96,11 +96,11 @@ def train_without(evidence: Evidence, targets: Sequence[Target], options: Option
         raise InputError(f"The target has no {options.channels[0]}; leave out --channels.")
     options = replace(options, channels=[channel for each in channel_sets for channel in each])
     corpus = gather([evidence], options)
-    kept = apart_from(targets, corpus.samples)
+    kept = _apart_from(targets, corpus.samples)
     return replace(fit(corpus, kept, options, channel_sets).model, notes=tuple(corpus.notes))
 
 
-def apart_from(targets: Sequence[Target], samples: Sequence[Sample]) -> list[Sample]:
+def _apart_from(targets: Sequence[Target], samples: Sequence[Sample]) -> list[Sample]:
     """The samples that are neither the targets' commits nor have a passage of their loose code."""
     commits = frozenset().union(*(target.commits for target in targets))
     loose = [each for target in targets if not target.commits for each in target.samples]

@@ -6,11 +6,19 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from gitblame_attrib.analysis.judging import apart_from
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.snippet import Sample
-from gitblame_attrib.sources.corpus import Corpus, Source, gather, read_corpus
+from gitblame_attrib.sources.corpus import (
+    Corpus,
+    Reader,
+    Source,
+    gather,
+    identify_everybody,
+    open_readers,
+)
 from gitblame_attrib.sources.evidence import Evidence
+from gitblame_attrib.sources.main_authors import files_by_main_author
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.targets import Target, TargetReader, Text
 
@@ -18,9 +26,13 @@ from gitblame_attrib.sources.targets import Target, TargetReader, Text
 @dataclass(frozen=True)
 class Sides:
     targets: tuple[Target, Target]
-    corpus: Corpus
+    background: list[str]
+    names: list[str]
+    """The people's, to be masked."""
     others: list[Sample]
-    """The corpus's samples that are no part of either target."""
+    """The background's samples that are no part of either target."""
+    whole_files: bool
+    notes: list[str]
 
 
 def read_sides(
@@ -33,37 +45,69 @@ def read_sides(
 ) -> Sides:
     """A name is a path if it can be, else an account of the background, else a revision."""
     reader = TargetReader(repo, options, stack)
-    paths = [
+    one, other = (
         reader.read(side) if not isinstance(side, str) or reader.is_path(side) else None
         for side in (first, second)
-    ]
-    corpus = read_corpus(background, options) if background else _own_corpus(reader)
-    one, other = (
-        path or _account(str(side), corpus) or _revision(str(side), reader)
-        for side, path in zip((first, second), paths, strict=True)
     )
-    if one.name == other.name and not any(paths):
-        raise InputError(f"{first} and {second} are both {one.name}; name two different ones.")
-    authors = {sample.author for target in (one, other) for sample in target.samples}
-    rest = [sample for sample in corpus.samples if sample.author not in authors]
-    files = [target for target in (one, other) if not target.samples[0].author]
-    if all(source.revision for source in corpus.sources):
-        return Sides((one, other), corpus, apart_from(files, rest))
-    # Whole programs share passages by convention, so there only the very same text goes.
-    texts = {snippet.text for t in files for sample in t.samples for snippet in sample.snippets}
-    return Sides((one, other), corpus, [s for s in rest if s.snippets[0].text not in texts])
+    readers = stack.enter_context(open_readers(background, options)) or _own_repository(reader)
+    if one and other and any(each.repository for each in readers):
+        return _among_files((one, other), readers)
+    corpus = gather(readers, options) if readers else Corpus([], {}, [])
+    targets = (
+        one or _account(str(first), corpus) or _revision(str(first), reader),
+        other or _account(str(second), corpus) or _revision(str(second), reader),
+    )
+    if targets[0].name == targets[1].name and not (one or other):
+        raise InputError(f"{first} and {second} are both {targets[0].name}; name two accounts.")
+    sources = [source.name for source in corpus.sources]
+    others = _apart(targets, corpus.samples)
+    return Sides(targets, sources, corpus.names, others, not corpus.has_commits, corpus.notes)
 
 
-def _own_corpus(reader: TargetReader) -> Corpus:
+def _among_files(targets: tuple[Target, Target], readers: Sequence[Reader]) -> Sides:
+    """Two files share a licence, imports and a frame, which a repository's commits seldom have.
+
+    Beside commits they would look like one author's, so their background is its files.
+    """
+    people = identify_everybody(readers)
+    used = {snippet.language for t in targets for each in t.samples for snippet in each.snippets}
+    languages = LANGUAGES.keys() if "" in used else used
+    samples: list[Sample] = []
+    for number, reader in enumerate(readers):
+        if isinstance(reader, Evidence):
+            samples += files_by_main_author(reader, people, languages, number)
+        else:
+            for signature, folder in reader.signatures.items():
+                samples += reader.samples(folder, people[signature].key, number)
+    sources = [r.repository.name if isinstance(r, Evidence) else r.name for r in readers]
+    names = sorted({name for person in people.values() for name in person.names})
+    return Sides(targets, sources, names, _apart(targets, samples), True, [])
+
+
+def _apart(targets: Sequence[Target], samples: Sequence[Sample]) -> list[Sample]:
+    """Less the targets' accounts, commits and files. A shared licence or template must stay."""
+    asked = [sample for target in targets for sample in target.samples]
+    authors = {sample.author for sample in asked}
+    commits = frozenset().union(*(target.commits for target in targets))
+    texts = [snippet.text for sample in asked if not sample.author for snippet in sample.snippets]
+    return [
+        sample
+        for sample in samples
+        if sample.author not in authors
+        and sample.id not in commits
+        and not (sample.snippets[0].whole_file and any(t in sample.snippets[0].text for t in texts))
+    ]
+
+
+def _own_repository(reader: TargetReader) -> list[Reader]:
     """The current repository; nothing outside of one."""
     options = reader.options
     try:
-        repository = reader.repository
+        return [Evidence(reader.repository, options.paths, options.workers)]
     except InputError:
         if options.rev:
             raise
-        return Corpus([], {}, [])
-    return gather([Evidence(repository, options.paths, options.workers)], options)
+        return []
 
 
 def _account(name: str, corpus: Corpus) -> Target | None:

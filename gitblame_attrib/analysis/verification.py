@@ -42,7 +42,7 @@ _NOTES = {
 }
 _BACKGROUND_SAMPLES = 1_700
 _COPIED_SHARE = 0.9
-_FOREIGN = 0.75
+_FOREIGN = 0.05
 _ALIKE = 3.0
 """A background author who is this much like both sides may be their author."""
 
@@ -94,11 +94,11 @@ def verify(
         channels=list(channels),
         **vars(odds),
         caveat=None if others else NO_BACKGROUND,
-        background=[source.name for source in sides.corpus.sources],
-        notes=sides.corpus.notes,
+        background=sides.background,
+        notes=sides.notes,
     )
     if others:
-        features = Features.of([*pair, *others], channels, sides.corpus.names, options.workers)
+        features = Features.of([*pair, *others], channels, sides.names, options.workers)
         result = _judged(result, features, options.workers)
     return replace(
         result, notes=result.notes + [n for c, n in _NOTES.items() if c == result.caveat]
@@ -111,10 +111,9 @@ def _in_one_form(sides: Sides, channels: Sequence[str]) -> tuple[list[Work], lis
     accounts = pairing.by_account(sample for sample in usable if sample.snippets)
     languages = _languages(list(accounts.values()))
     language = max(languages, key=languages.__getitem__, default="other")
-    whole_files = not any(source.revision for source in sides.corpus.sources)
     pair: list[Work] = []
     for target in sides.targets:
-        own = (in_form(each, language, whole_files=whole_files) for each in target.samples)
+        own = (in_form(each, language, whole_files=sides.whole_files) for each in target.samples)
         kept = [sample for each in own if (sample := each.only(channels)).snippets]
         pair.append(kept[-pairing.SAMPLES_PER_ACCOUNT :])
     each = max(8, sum(map(len, pair)) * 3 // 2)
@@ -166,13 +165,16 @@ def _is_copy(pair: Sequence[Work]) -> bool:
 
 
 def _is_foreign(features: Features) -> bool:
-    """Whether the background knows far less of the two sides than of its own authors."""
+    """Whether both sides are further from the background than nearly all of its own samples."""
     if not _languages(features.accounts[:2]).keys() <= _languages(features.accounts[2:]).keys():
         return True
+    if any(part.commit for own in features.accounts[:2] for part in own[0].snippets):
+        return False  # commits are of their own project
     counts = [len(own) for own in features.accounts]
     owners = np.repeat([0, *range(len(counts) - 1)], counts)
-    known = familiarity(Space.of(features.channels[0], WEIGHTS), owners)
-    return bool(known[0] < _FOREIGN * np.median(known[1:][known[1:] > 0]))
+    known = familiarity(Space.of(features.channels[0], WEIGHTS).kernel(), owners)
+    sides = np.split(known[owners == 0], counts[:1])
+    return bool(max(map(np.mean, sides)) < np.quantile(known[owners > 0], _FOREIGN))
 
 
 def _languages(accounts: Sequence[Work]) -> Counter[str]:

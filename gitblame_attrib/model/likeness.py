@@ -15,10 +15,11 @@ from scipy import sparse
 from gitblame_attrib.model.calibration import Reals
 from gitblame_attrib.model.ridge import PENALTY
 from gitblame_attrib.model.ridge import invert as invert
-from gitblame_attrib.model.space import Floats, Indices, Space
+from gitblame_attrib.model.space import Floats, Indices
 
 _LOOKALIKES = 2
 """This many nearest accounts may be the same person, and are left out of a part's usual level."""
+_NEIGHBOURS = 5
 _LEAST_SPREAD = 0.005
 
 
@@ -112,13 +113,10 @@ class Likeness:
         return sparse.csr_array(cells, shape=shape), lengths
 
 
-def familiarity(space: Space, owners: Indices) -> Reals:
-    """For each owner of documents, the share of their features that somebody else has too."""
-    frequency = np.diff(space.starts)
-    is_shared = owners[space.rows[space.starts[:-1]]] != owners[space.rows[space.starts[1:] - 1]]
-    whose, count = owners[space.rows], owners.max() + 1
-    shared = np.bincount(whose, np.repeat(is_shared, frequency), count)
-    return np.asarray(shared / np.maximum(np.bincount(whose, minlength=count), 1))
+def familiarity(kernel: Floats, owners: Indices) -> Reals:
+    """For each document, its mean cosine to the few nearest that have another owner."""
+    others = np.where(owners[:, None] != owners, kernel, 0)
+    return np.asarray(np.partition(others, -_NEIGHBOURS, axis=1)[:, -_NEIGHBOURS:].mean(axis=1))
 
 
 def wholes(counts: Indices) -> list[Part]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -87,3 +88,18 @@ def test_another_field_in_the_same_language_gets_no_probability(crowd):
 def test_bad_names(cli, crowd, names, message):
     outcome = cli("verify", *names, "--background", crowd)
     assert (outcome.status, message in outcome.err) == (2, True)
+
+
+def test_a_shared_licence_makes_no_shared_author(tmp_path):
+    licence = "".join(
+        f"/* Clause {n}: nobody may {verb} this. */\n" for n, verb in enumerate(synthetic.VERBS * 3)
+    )
+    history = [
+        replace(each, files={path: licence + text for path, text in each.files.items()})
+        for each in synthetic.team(14, 8)
+    ]
+    synthetic.write_repository(tmp_path, history)
+    files = [next(iter(each.files)) for each in history]
+    apart = [api.verify(files[n], files[n + 8], repo=tmp_path) for n in (0, 16, 32)]
+    assert all(result.probability < 0.9 for result in apart)
+    assert api.verify(files[0], files[1], repo=tmp_path).score > max(r.score for r in apart)
