@@ -42,7 +42,8 @@ _NOTES = {
 }
 _BACKGROUND_SAMPLES = 1_700
 _COPIED_SHARE = 0.9
-_FOREIGN = 0.05
+_FOREIGN = 0.55
+"""An unusual author keeps more than this share of the usual nearness; another field does not."""
 _ALIKE = 3.0
 """A background author who is this much like both sides may be their author."""
 
@@ -165,7 +166,7 @@ def _is_copy(pair: Sequence[Work]) -> bool:
 
 
 def _is_foreign(features: Features) -> bool:
-    """Whether both sides are further from the background than nearly all of its own samples."""
+    """Whether both sides are much further from the background than nearly all of its own samples."""
     if not _languages(features.accounts[:2]).keys() <= _languages(features.accounts[2:]).keys():
         return True
     if any(part.commit for own in features.accounts[:2] for part in own[0].snippets):
@@ -174,7 +175,8 @@ def _is_foreign(features: Features) -> bool:
     owners = np.repeat([0, *range(len(counts) - 1)], counts)
     known = familiarity(Space.of(features.channels[0], WEIGHTS).kernel(), owners)
     sides = np.split(known[owners == 0], counts[:1])
-    return bool(max(map(np.mean, sides)) < np.quantile(known[owners > 0], _FOREIGN))
+    low, usual = np.quantile(known[owners > 0], [0.05, 0.5])
+    return bool(max(map(np.mean, sides)) < min(low, _FOREIGN * usual))
 
 
 def _languages(accounts: Sequence[Work]) -> Counter[str]:
