@@ -11,6 +11,7 @@ from gitblame_attrib.analysis.results import Account, Calibration, Link, Report,
 from gitblame_attrib.analysis.telling import telling_places
 from gitblame_attrib.analysis.trained import Model, as_model
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.snippet import CODE
 from gitblame_attrib.sources.binaries import require_source
 from gitblame_attrib.sources.corpus import Source, gather, open_readers
 from gitblame_attrib.sources.options import Options
@@ -42,6 +43,8 @@ def report(
     with open_readers([source, *known], options) as readers:
         corpus = gather(readers, options, [accounts] if isinstance(accounts, str) else accounts)
         require_source(corpus.samples, "`report`")
+        if not corpus.has_commits:
+            options = replace(options, channels=[CODE])
         repositories = [reader.repository for reader in readers]
         inquiry = Inquiry.of(corpus, repositories, options, saved, prior, threshold)
         cases = sorted(inquiry.cases(len(readers) - len(known)), key=_likeliest_first)

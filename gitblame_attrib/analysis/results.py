@@ -194,6 +194,11 @@ class Blame:
         return frame([{name: getattr(run, name) for name in own} | run.row() for run in self.runs])
 
 
+def unit_of(sources: list[Revision]) -> str:
+    """What a sample of these sources is."""
+    return "commit" if any(each.revision for each in sources) else "file"
+
+
 def frame(rows: list[dict[str, Any]], columns: list[str] | None = None) -> pd.DataFrame:
     import pandas as pd
 

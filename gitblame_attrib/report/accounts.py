@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
-from gitblame_attrib.analysis.results import Account, Report
+from gitblame_attrib.analysis.results import Account, Report, unit_of
 from gitblame_attrib.report import terminal
 from gitblame_attrib.report.terminal import heading, plain, table
 from gitblame_attrib.report.text import SECOND_ACCOUNTS, count, percent
@@ -29,7 +29,7 @@ def print_report(report: Report, *, everything: bool = False) -> None:
     else:
         _print_selected(out, report)
     if report.calibration:
-        heading(out, f"Calibration, on held-out commits of {report.calibration.people} people")
+        heading(out, f"Calibration, on held-out work of {report.calibration.people} people")
         out.print(terminal.calibration_table(report.calibration))
         out.print(plain(SECOND_ACCOUNTS, "dim"))
     out.print()
@@ -60,16 +60,16 @@ def _print_screening(out: Console, report: Report, everything: bool) -> None:
     for account in report.accounts:
         if account.explanation:
             out.print()
-            terminal.print_attribution(out, account.account, account)
+            terminal.print_attribution(out, account.account, account, unit_of(report.sources))
     verdicts = Counter(account.verdict for account in report.accounts)
     heading(out, "Accounts: " + ", ".join(f"{n:,} {verdict}" for verdict, n in verdicts.items()))
     shown = report.accounts[: None if everything else _ACCOUNTS]
-    _print_table(out, shown)
+    _print_table(out, shown, unit_of(report.sources))
     if hidden := len(report.accounts) - len(shown):
         out.print(plain(f"and {hidden:,} less likely; --all and --json show everything", "dim"))
 
 
-def _print_table(out: Console, accounts: Sequence[Account]) -> None:
+def _print_table(out: Console, accounts: Sequence[Account], unit: str) -> None:
     rows = (
         (
             each.account,
@@ -81,14 +81,14 @@ def _print_table(out: Console, accounts: Sequence[Account]) -> None:
         )
         for each in accounts
     )
-    headers = "account", ">commits", ">lines", "verdict", "best candidate", ">recognizable"
+    headers = "account", f">{unit}s", ">lines", "verdict", "best candidate", ">recognizable"
     out.print(table(*headers, rows=rows))
 
 
 def _print_selected(out: Console, report: Report) -> None:
     for account in report.accounts:
         out.print()
-        terminal.print_attribution(out, account.account, account)
+        terminal.print_attribution(out, account.account, account, unit_of(report.sources))
         for place in account.telling:
             then = "" if place.current or not place.commit else f" (in {place.commit[:10]})"
             out.print(plain(f"  telling: {place.path}:{place.first_line}-{place.last_line}{then}"))

@@ -59,28 +59,25 @@ def candidate(each: Candidate) -> str:
     return each.author if each.probability is None else f"{each.author} {percent(each.probability)}"
 
 
-def amount(found: Attribution) -> str:
+def amount(found: Attribution, unit: str) -> str:
     evidence = found.evidence
-    parts = (
-        [count(evidence.commits, "commit")] if evidence.messages or evidence.commits != 1 else []
-    )
-    return ", ".join([*parts, count(evidence.lines, "line")])
+    lines = count(evidence.lines, "line")
+    alone = evidence.commits == 1 and not evidence.messages
+    return lines if alone else f"{count(evidence.commits, unit)}, {lines}"
 
 
-def print_attribution(out: Console, name: str, found: Attribution) -> None:
-    out.print(Text.assemble(plain(name, "bold"), ": ", verdict(found), f" ({amount(found)})"))
+def print_attribution(out: Console, name: str, found: Attribution, unit: str = "commit") -> None:
+    out.print(Text.assemble(plain(name, "bold"), ": ", verdict(found), f" ({amount(found, unit)})"))
     lines = []
     if found.caveat:
         lines.append(f"no probability: {found.caveat}")
     if found.candidates:
-        shown = [each for each in found.candidates[1:3] if (each.probability or 1) >= 0.01]
-        shown = [each for each in shown if each.probability != 0]
-        nobody = (
-            [] if found.none_of_them is None else [f"none of them {percent(found.none_of_them)}"]
-        )
-        lines.append(
-            "candidates: " + ", ".join([*map(candidate, found.candidates[:1] + shown), *nobody])
-        )
+        best, *rest = found.candidates[:3]
+        likely = [each for each in rest if each.probability is None or each.probability >= 0.01]
+        shown = list(map(candidate, (best, *likely)))
+        if found.none_of_them is not None:
+            shown.append(f"none of them {percent(found.none_of_them)}")
+        lines.append(f"candidates: {', '.join(shown)}")
     if found.verdict == "match":
         lines.append(f"{percent(found.strangers_as_high)} of rehearsed strangers scored as high")
     if len(found.channels) > 1:

@@ -15,7 +15,7 @@ from gitblame_attrib import __version__
 from gitblame_attrib.analysis.details import Excerpt
 from gitblame_attrib.analysis.metrics import Evaluation
 from gitblame_attrib.analysis.reasons import Highlight
-from gitblame_attrib.analysis.results import Report
+from gitblame_attrib.analysis.results import Report, unit_of
 from gitblame_attrib.report import explanation
 from gitblame_attrib.report.page import plots
 from gitblame_attrib.report.text import SECOND_ACCOUNTS, count, percent, printable
@@ -48,7 +48,7 @@ def render(template: str, result: Report | Evaluation) -> str:
         "plots": plots,
         "wording": explanation,
         "second_accounts": SECOND_ACCOUNTS,
-        "unit": "commit" if any(each.revision for each in result.sources) else "file",
+        "unit": unit_of(result.sources),
         "version": __version__,
         "script": Markup(script),
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
