@@ -25,7 +25,7 @@ from gitblame_attrib.guard.scene import Scene
 from gitblame_attrib.sources.options import Options
 
 COLUMNS = ("caught 1", "caught 10", "false alarms 1", "false alarms 10")
-OPTIONS = Options(jobs=1, cache=False)
+OPTIONS = Options(jobs=1)
 
 
 def verdicts(scene: Scene, commits: list[str]) -> Iterator[tuple[str, int, Verdict]]:
@@ -33,16 +33,17 @@ def verdicts(scene: Scene, commits: list[str]) -> Iterator[tuple[str, int, Verdi
     proposals = scene.commits(commits)
     author, samples = proposals[0].record.author, [each.sample for each in proposals]
     here = scene.judge(author)
-    nobody = replace(scene.project, crowd=scene.project.crowd.where(lambda _: False))
+    nobody = replace(scene.project, crowd=scene.project.crowd.where(lambda _: False), discounts={})
+    alone, scores = replace(scene, project=nobody).judge(author), here.scores(samples)
     settings = {
-        "code and message": (here, samples),
-        "code alone": (here, [each.only(["code"]) for each in samples]),
-        "message alone": (here, [each.only(["message"]) for each in samples]),
-        "in a new repository": (replace(scene, project=nobody).judge(author), samples),
+        "code and message": (here, scores),
+        "code alone": (here, replace(scores, sizes=scores.sizes * (1, 0))),
+        "message alone": (here, replace(scores, sizes=scores.sizes * (0, 1))),
+        "in a new repository": (alone, alone.scores(samples)),
     }
     for name, (judge, seen) in settings.items():
-        for change in (*([each] for each in seen[:3]), seen):
-            yield name, len(change), judge.verdict(change)
+        for rows in ([0], [1], [2], list(range(len(seen)))):
+            yield name, len(rows), judge.verdict_of(seen[rows], lines=0)
 
 
 def trials(case: Any) -> list[tuple[str, str, bool, float | None]]:

@@ -30,6 +30,7 @@ class _Ledger:
     """Every commit by the author that the tips reach."""
     rows: dict[str, list[float]] = field(default_factory=dict)
     """For those that have been read: the lines of code, then the row of scores."""
+    basis: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Account:
     judge: Judge
     paths: PathFilter
     cache: Cache
+    basis: str | None
+    """The revision that the judge's discounts were learned at. Scores from another are void."""
 
     def earlier(
         self, tips: Sequence[str], but: Collection[str] = (), until: int | None = None
@@ -46,6 +49,8 @@ class Account:
         """The author's newest commits that the tips reach. A rebased copy counts once."""
         name = ("account", self.author.address or self.author.name)
         ledger = self.cache.read(name, _parse) or _Ledger()
+        if ledger.basis != self.basis:
+            ledger.basis, ledger.rows = self.basis, {}
         moved = self._follow(ledger, sorted(set(tips)))
         wanted = [
             id_
@@ -86,4 +91,4 @@ def _parse(archive: Archive) -> _Ledger:
     kept = archive.document
     Scores.of_table([row[1:] for row in kept["rows"].values()])
     times = {id_: int(time) for id_, time in kept["times"].items()}
-    return _Ledger(list(map(str, kept["tips"])), times, kept["rows"])
+    return _Ledger(list(map(str, kept["tips"])), times, kept["rows"], kept["basis"])

@@ -1,16 +1,20 @@
 """What a check needs to know of the project that I commit to. Slow to read, and so cached."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.guard.authors import read_authors
 from gitblame_attrib.guard.cache import Cache
-from gitblame_attrib.guard.crowd import Crowd, to_handles
+from gitblame_attrib.guard.crowd import ENOUGH_AUTHORS, Crowd, to_handles
+from gitblame_attrib.guard.discount import Discount
 from gitblame_attrib.guard.profile import Profile
-from gitblame_attrib.guard.scorer import Scores
+from gitblame_attrib.guard.scorer import Scorer, Scores, sizes_of
 from gitblame_attrib.model.archive import Archive
-from gitblame_attrib.snippet import Sample
+from gitblame_attrib.snippet import CHANNELS, Sample
 from gitblame_attrib.sources.clone import Clone
 from gitblame_attrib.sources.corpus import Corpus, open_sources
 from gitblame_attrib.sources.git import GitError
@@ -34,6 +38,13 @@ class Project:
     """The people of the crowd who use each time zone."""
     enrolled: bool
     """Whether I enrolled from this project or a fork of it."""
+    discounts: dict[str, Discount] = field(default_factory=dict)
+    """For each channel, and already taken off the crowd's scores. None with too few authors."""
+
+    def discounted(self, scorer: Scorer, ignored: frozenset[str]) -> Scorer:
+        """The scorer for the commits of an author with these names and addresses."""
+        people = [n for n, each in enumerate(self.crowd.people) if each.handles & ignored]
+        return replace(scorer, discounts={c: d.without(people) for c, d in self.discounts.items()})
 
     def common_zones(self, ignored: frozenset[str]) -> set[str]:
         others = {n for n, each in enumerate(self.crowd.people) if each.handles.isdisjoint(ignored)}
@@ -51,7 +62,9 @@ def load_project(
         return kept
     project = _read(clone, revision, profile, options)
     document = {**vars(project), "crowd": project.crowd.document()}
-    cache.write(_NAME, document, {"crowd": project.crowd.scores.table})
+    document["discounts"] = list(project.discounts)
+    arrays = {k: a for c, each in project.discounts.items() for k, a in each.arrays(c).items()}
+    cache.write(_NAME, document, {**arrays, "crowd": project.crowd.scores.table})
     return project
 
 
@@ -72,14 +85,26 @@ def _read(clone: Clone, revision: str, profile: Profile, options: Options) -> Pr
     corpus, roots, commits = read_project(clone, revision, options)
     samples = corpus.samples
     masker = Masker([*corpus.names, *profile.marks.names])
-    crowd = Crowd.of(corpus, samples, profile.scorer.score(samples, masker, options.workers), True)
+    vectors = [extract(samples, channel, masker, options.workers) for channel in CHANNELS]
+    scores = Scores(profile.scorer.values(vectors), sizes_of(samples, masker))
+    crowd = Crowd.of(corpus, samples, scores, True)
     zones: dict[str, set[int]] = {}
     records = read_records(clone.git, [sample.id for sample in samples])
     for record, owner in zip(records, crowd.owners.tolist(), strict=True):
         zones.setdefault(record.author.zone, set()).add(owner)
     by_zone = {zone: sorted(people) for zone, people in zones.items()}
     enrolled = not profile.roots.isdisjoint(roots)
-    return Project(revision, commits, crowd, corpus.names, by_zone, enrolled)
+    project = Project(revision, commits, crowd, corpus.names, by_zone, enrolled)
+    me = to_handles([*profile.marks.addresses, *profile.marks.names])
+    # The scores of authors seen at enrolment have no discount, and must not be mixed with these.
+    if enrolled or crowd.without(me).coders <= ENOUGH_AUTHORS:
+        return project
+    from gitblame_attrib.guard.discounting import learn_discounts  # SciPy is slow to import
+
+    counted = np.array([person.handles.isdisjoint(me) for person in crowd.people])[crowd.owners]
+    discounts, scores = learn_discounts(vectors, scores, crowd.owners, counted)
+    by_channel = dict(zip(CHANNELS, discounts, strict=True))
+    return replace(project, crowd=replace(crowd, scores=scores), discounts=by_channel)
 
 
 def _parse(archive: Archive) -> Project:
@@ -87,9 +112,10 @@ def _parse(archive: Archive) -> Project:
     zones = {zone: list(map(int, people)) for zone, people in kept["zones"].items()}
     names = list(map(str, kept["names"]))
     crowd = Crowd.read(archive)
-    return Project(
-        str(kept["revision"]), int(kept["commits"]), crowd, names, zones, kept["enrolled"]
-    )
+    channels = CHANNELS if kept["discounts"] else ()
+    discounts = {each: Discount.read(archive, each, len(crowd.people)) for each in channels}
+    revision, commits = str(kept["revision"]), int(kept["commits"])
+    return Project(revision, commits, crowd, names, zones, kept["enrolled"], discounts)
 
 
 def _is_stale(project: Project, clone: Clone, revision: str) -> bool:

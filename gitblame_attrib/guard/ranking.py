@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gitblame_attrib.guard.crowd import Crowd
 from gitblame_attrib.guard.scorer import Floats, Scores
 
-FALSE_ALARMS = 0.045
+FALSE_ALARMS = 0.05
 """A change is linkable when at most this share of other authors' changes are as like me."""
 FEWEST_TO_RANK = 8
 """With fewer authors, finding nothing means too little to be told as a result."""
@@ -17,7 +17,7 @@ _RANK_SUFFICES = 18
 _FEWEST_CHANGES = 5
 # For code, then messages: its weight, and the size in bytes from which it has all of it.
 _WEIGHT = np.array([1.0, 1.1])
-_FULL_SIZE = np.array([2400.0, 250.0])
+_FULL_SIZE = np.array([2400.0, 120.0])
 _LIKE_SIZE = 0.2
 
 

@@ -69,7 +69,9 @@ class Scene:
         regulars = sorted(spare.people, key=lambda person: -person.commits)
         extra = set(regulars[: max(ENOUGH_AUTHORS - crowd.coders, 0)])
         crowd += spare.where(extra.__contains__)
-        return Judge(self.profile, crowd, Masker([*self.project.names, *self.profile.marks.names]))
+        scorer = self.project.discounted(self.profile.scorer, ignored)
+        masker = Masker([*self.project.names, *self.profile.marks.names])
+        return Judge(replace(self.profile, scorer=scorer), crowd, masker)
 
     def crowd_samples(self, author: Stamp | None = None) -> list[Sample]:
         """The text of this project's other authors. Read anew, which takes seconds."""
@@ -79,7 +81,8 @@ class Scene:
         return others_samples(corpus, self._ignored(author))
 
     def account(self, author: Stamp, judge: Judge) -> Account:
-        return Account(self.clone, author, judge, self.options.paths, self.cache)
+        basis = self.project.revision if self.project.discounts else None
+        return Account(self.clone, author, judge, self.options.paths, self.cache, basis)
 
     def giveaways(self, author: Stamp | None = None) -> Giveaways:
         return Giveaways(

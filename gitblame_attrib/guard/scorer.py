@@ -1,7 +1,7 @@
 """How like me a sample is: one linear model for each channel, in NumPy alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,15 +74,22 @@ class Weights:
 @dataclass(frozen=True)
 class Scorer:
     channels: Mapping[str, Weights]
+    discounts: Mapping[str, Weights] = field(default_factory=dict)
+    """What is taken off in the project at hand. No part of a profile's file."""
 
     def score(
         self, samples: Sequence[Sample], masker: Masker, workers: Workers | None = None
     ) -> Scores:
-        columns = [
-            self.channels[channel].score(extract(samples, channel, masker, workers))
-            for channel in CHANNELS
-        ]
-        return Scores(np.column_stack(columns), sizes_of(samples, masker))
+        vectors = [extract(samples, channel, masker, workers) for channel in CHANNELS]
+        return Scores(self.values(vectors), sizes_of(samples, masker))
+
+    def values(self, vectors: Sequence[Vectors]) -> Floats:
+        """A column for each channel's vectors."""
+        columns = []
+        for channel, each in zip(CHANNELS, vectors, strict=True):
+            discount = self.discounts[channel].score(each) if self.discounts else 0
+            columns.append(self.channels[channel].score(each) - discount)
+        return np.column_stack(columns)
 
     def arrays(self) -> dict[str, NDArray[np.generic]]:
         return {
