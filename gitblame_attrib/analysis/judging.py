@@ -40,7 +40,9 @@ def judge_targets(
     usable = [channel for channel in model.channels if channel in options.channels]
     accounts = [[as_trained(model, each).only(usable) for each in t.samples] for t in targets]
     scores = model.score([each for own in accounts for each in own], options.workers)
-    repositories = {id(t.repository): t.repository for t in targets if t.repository}
+    repositories = {
+        id(t.repository): t.repository for t in targets if t.repository and not model.whole_files
+    }
     homes = {key: model.source_of(repository) for key, repository in repositories.items()}
     ends = np.cumsum([len(own) for own in accounts])
     questions = [

@@ -43,7 +43,7 @@ _NOTES = {
 _BACKGROUND_SAMPLES = 1_700
 _COPIED_SHARE = 0.9
 _FOREIGN = 0.55
-"""An unusual author keeps more than this share of the usual nearness; another field does not."""
+"""An unusual author keeps over this share of the usual nearness; another field does not."""
 _ALIKE = 3.0
 """A background author who is this much like both sides may be their author."""
 
@@ -166,7 +166,7 @@ def _is_copy(pair: Sequence[Work]) -> bool:
 
 
 def _is_foreign(features: Features) -> bool:
-    """Whether both sides are much further from the background than nearly all of its own samples."""
+    """Whether both sides are much further from the background than its own samples are."""
     if not _languages(features.accounts[:2]).keys() <= _languages(features.accounts[2:]).keys():
         return True
     if any(part.commit for own in features.accounts[:2] for part in own[0].snippets):

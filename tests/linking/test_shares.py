@@ -69,3 +69,11 @@ def test_a_folder_without_source(cli, model, tmp_path):
     (tmp_path / "data.json").write_text("{}")
     outcome = cli("who", tmp_path, "--model", model)
     assert (outcome.status, "no source files" in outcome.err) == (2, True)
+
+
+def test_a_model_of_folders_judges_a_tracked_file_as_any_other(model, team, tmp_path):
+    tracked = min((team / "src").iterdir())
+    (tmp_path / "copy.c").write_bytes(tracked.read_bytes())
+    one, other = api.who(tracked, tmp_path / "copy.c", model=model).targets
+    assert one.candidates == other.candidates
+    assert one.candidates[0].probability is not None
