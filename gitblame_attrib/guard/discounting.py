@@ -7,9 +7,8 @@ from numpy.typing import NDArray
 
 from gitblame_attrib.guard.discount import Discount
 from gitblame_attrib.guard.ridge import duals
-from gitblame_attrib.guard.scorer import Floats, Scores
-from gitblame_attrib.model.space import Space
-from gitblame_attrib.vectors import BLOCKS, Vectors
+from gitblame_attrib.guard.scorer import Floats, Scores, Weights
+from gitblame_attrib.vectors import Vectors
 
 _FEATURES = 3000
 _PENALTY = 6.0
@@ -38,16 +37,26 @@ def _fit(
     if len(np.unique(owners[rows])) < 2:
         return Discount.none(owners.max() + 1), np.zeros(len(scores))
     keys, frequency = np.unique(vectors.keys, return_counts=True)
-    common = np.isin(vectors.keys, keys[np.argsort(-frequency, kind="stable")[:_FEATURES]])
-    starts = np.append(0, np.cumsum(common))[vectors.starts]
-    space = Space.of(Vectors(starts, vectors.keys[common]), np.ones(BLOCKS, np.float32))
-    documents = space.known(np.arange(len(space.keys))).toarray().T
+    common = np.sort(np.argsort(-frequency, kind="stable")[:_FEATURES])
+    rarity = (np.log((len(vectors) + 2) / (frequency[common] + 1)) + 1).astype(np.float32)
+    documents = _matrix(vectors, keys[common], rarity)
     fitted = documents[rows]
 
-    penalty = np.full(len(rows), _PENALTY, np.float32)
-    fits = duals(fitted @ fitted.T + 1, penalty, scores[rows].astype(np.float32), owners[rows])
+    kernel = fitted @ fitted.T + 1  # the 1 is an intercept
+    kernel[np.diag_indices_from(kernel)] += _PENALTY
+    inverse = np.linalg.inv(kernel).astype(np.float32)
+    fits = duals(inverse, scores[rows].astype(np.float32), owners[rows])
     # People after the last who counts have the whole fit, as has a newcomer.
     weights = fits.T[np.minimum(np.arange(owners.max() + 2), fits.shape[1] - 1)] @ fitted
-    rarity = space.rarity(np.diff(space.starts) - 1)
     amounts = np.einsum("ij,ij->i", documents, weights[owners])
-    return Discount(space.keys, rarity, weights), amounts
+    return Discount(keys[common], rarity, weights), amounts
+
+
+def _matrix(
+    vectors: Vectors, keys: NDArray[np.uint32], rarity: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """A row for each vector and a column for each of these keys."""
+    column, values = Weights(keys, np.pad(rarity, (0, 1)), np.empty(0, np.float32)).entries(vectors)
+    matrix = np.zeros((len(vectors), len(keys) + 1), np.float32)
+    matrix[vectors.rows, column] = values
+    return matrix[:, :-1]

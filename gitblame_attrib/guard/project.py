@@ -11,6 +11,7 @@ from gitblame_attrib.guard.authors import read_authors
 from gitblame_attrib.guard.cache import Cache
 from gitblame_attrib.guard.crowd import ENOUGH_AUTHORS, Crowd, to_handles
 from gitblame_attrib.guard.discount import Discount
+from gitblame_attrib.guard.discounting import learn_discounts
 from gitblame_attrib.guard.profile import Profile
 from gitblame_attrib.guard.scorer import Scorer, Scores, sizes_of
 from gitblame_attrib.model.archive import Archive
@@ -99,8 +100,6 @@ def _read(clone: Clone, revision: str, profile: Profile, options: Options) -> Pr
     # The scores of authors seen at enrolment have no discount, and must not be mixed with these.
     if enrolled or crowd.without(me).coders <= ENOUGH_AUTHORS:
         return project
-    from gitblame_attrib.guard.discounting import learn_discounts  # SciPy is slow to import
-
     counted = np.array([person.handles.isdisjoint(me) for person in crowd.people])[crowd.owners]
     discounts, scores = learn_discounts(vectors, scores, crowd.owners, counted)
     by_channel = dict(zip(CHANNELS, discounts, strict=True))

@@ -59,16 +59,20 @@ class Weights:
         return cls(np.empty(0, np.uint32), np.ones(1, np.float32), np.zeros(1, np.float32))
 
     def score(self, vectors: Vectors) -> Floats:
+        column, values = self.entries(vectors)
+        sums = np.bincount(vectors.rows, values * self.weights[column], len(vectors))
+        return sums.astype(float)
+
+    def entries(self, vectors: Vectors) -> tuple[NDArray[np.intp], Floats]:
+        """The place of each of the vectors' keys in the weights, and its normalized value."""
         column = np.searchsorted(self.keys, vectors.keys)
         if len(self.keys):
             column[self.keys[column % len(self.keys)] != vectors.keys] = len(self.keys)
         rarity = self.rarity[column]
         cell, cells = vectors.rows * BLOCKS + block_of(vectors.keys), len(vectors) * BLOCKS
-        norms = np.sqrt(np.bincount(cell, rarity**2, cells))
-        sums = np.bincount(cell, rarity * self.weights[column], cells)
-        parts = (sums / np.maximum(norms, 1e-9)).reshape(-1, BLOCKS)
-        blocks = np.count_nonzero(norms.reshape(-1, BLOCKS), axis=1)
-        return np.asarray(parts.sum(axis=1) / np.sqrt(np.maximum(blocks, 1)))
+        squares = np.bincount(cell, rarity**2, cells).reshape(-1, BLOCKS)
+        norms = np.sqrt(squares * np.count_nonzero(squares, axis=1, keepdims=True))
+        return column, rarity / np.maximum(norms, 1e-9).ravel()[cell]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import linalg
 
 from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
@@ -66,7 +67,8 @@ def _ridge(space: Space, folds: NDArray[np.intp], mine: NDArray[np.bool_]) -> tu
     penalty = (PENALTY * importance.mean() / importance).astype(np.float32)
     intercept = 0 if mine.all() else 1  # with nobody else, it would explain everything
     kernel = space.kernel()
-    fits = duals(kernel + intercept, penalty, mine.astype(np.float32), folds)
+    inverse = linalg.inv(kernel + intercept + np.diag(penalty), overwrite_a=True)
+    fits = duals(inverse, mine.astype(np.float32), folds)
     return fits[:, -1], np.einsum("ij,ij->i", kernel, fits.T[folds]).astype(float)
 
 
