@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gitblame_attrib.analysis.habit_book import HabitBook
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.extract import FEATURES_VERSION, extract
-from gitblame_attrib.features.languages import LANGUAGES
+from gitblame_attrib.features.languages import LANGUAGES, family_of
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.archive import FileKind, read_archive, require, write_archive
 from gitblame_attrib.model.ballot import Scores
@@ -18,7 +18,7 @@ from gitblame_attrib.model.folded import FoldedExperts
 from gitblame_attrib.model.judge import Judge
 from gitblame_attrib.model.panel import Panel, Setting
 from gitblame_attrib.model.ridge import Experts
-from gitblame_attrib.snippet import CHANNELS, CODE, Sample
+from gitblame_attrib.snippet import CHANNELS, CODE, MESSAGE, Sample
 from gitblame_attrib.sources.corpus import SourceInfo
 from gitblame_attrib.sources.duplicates import passages
 from gitblame_attrib.sources.repository import Repository
@@ -42,6 +42,8 @@ class Model:
     commits: frozenset[str]
     passages: NDArray[np.uint64]
     """Sorted fingerprints of the training code."""
+    families: frozenset[str]
+    """Those of the languages that it has learned."""
     notes: tuple[str, ...] = ()
     habits: HabitBook = field(default_factory=HabitBook)
 
@@ -73,6 +75,14 @@ class Model:
                 return number
         return None
 
+    def knows(self, sample: Sample) -> bool:
+        """Whether it has learned a sample's kind of text: a message, or most of the code."""
+        if MESSAGE in self.channels and sample.channel(MESSAGE):
+            return True
+        code = sample.channel(CODE)
+        known = sum(len(part.text) for part in code if family_of(part.language) in self.families)
+        return 2 * known > sum(len(part.text) for part in code)
+
     def has_seen(self, sample: Sample) -> bool:
         """Whether nearly all of a sample's code was in training."""
         marks = code_passages([sample])
@@ -96,6 +106,7 @@ class Model:
             "authors": self.authors,
             "names": self.names,
             "language": self.language,
+            "families": sorted(self.families),
             "sources": [asdict(source) for source in self.sources],
             "commits": sorted(self.commits),
             "judges": list(self.panel.judges),
@@ -122,9 +133,10 @@ class Model:
                 judges[Setting(tuple(used), away)] = judge
             seen = archive.array("passages", np.uint64, None)
             panel, language = Panel(experts, counts, judges), document["language"]
-            model = cls(
-                panel, channels, authors, names, language, sources, frozenset(commits), seen
-            )
+            families = frozenset(_strings(document["families"]))
+            require(families <= LANGUAGES.keys())
+            learned = frozenset(commits), seen, families
+            model = cls(panel, channels, authors, names, language, sources, *learned)
             return replace(model, habits=HabitBook.load(archive, len(authors)))
 
 

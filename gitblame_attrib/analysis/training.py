@@ -13,7 +13,7 @@ from gitblame_attrib.analysis.habit_book import HabitBook
 from gitblame_attrib.analysis.trained import Model, code_passages
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import FILE_WEIGHTS, WEIGHTS
-from gitblame_attrib.features.languages import OTHER
+from gitblame_attrib.features.languages import OTHER, family_of
 from gitblame_attrib.model.ballot import Scores
 from gitblame_attrib.model.folded import learn
 from gitblame_attrib.model.judge import MIN_PEOPLE
@@ -30,6 +30,7 @@ TOO_FEW_PEOPLE = (
     f"Probabilities need {MIN_PEOPLE} authors with enough work to rehearse on (about 8 commits"
     " each, over a month or more), so candidates are only ranked and no match is named."
 )
+_LEAST_LANGUAGE_SHARE = 0.02
 _SMALL_CORPUS = 500
 _SAMPLE_BUDGET = 6_000
 _LOWEST_CAP = 20
@@ -96,8 +97,10 @@ def fit(
         panel = Panel.train(known, trainings, wanted, workers)
     languages = Counter(part.language for sample in samples for part in sample.channel(CODE))
     language = max(languages, key=languages.__getitem__, default=OTHER.name)
-    sources, nothing = tuple(corpus.sources), np.empty(0, np.uint64)
-    model = Model(panel, channels, authors, tuple(names), language, sources, frozenset(), nothing)
+    sources, nothing, families = tuple(corpus.sources), np.empty(0, np.uint64), _families(samples)
+    model = Model(
+        panel, channels, authors, tuple(names), language, sources, frozenset(), nothing, families
+    )
     return Fitted(replace(model, habits=HabitBook(samples, names)), samples, known, trainings)
 
 
@@ -135,6 +138,14 @@ def candidates_samples(samples: Sequence[Sample]) -> list[Sample]:
     # Files have no newest, and a corpus of files is small or large as its user chose.
     kept = (_distinct(own) if own[0].time is None else own[-cap:] for own in groups)
     return [sample for own in kept for sample in own]
+
+
+def _families(samples: Sequence[Sample]) -> frozenset[str]:
+    """The families of languages that enough of the samples with code have."""
+    found = [{family_of(part.language) for part in sample.channel(CODE)} for sample in samples]
+    counts = Counter(family for own in found for family in own)
+    least = _LEAST_LANGUAGE_SHARE * sum(map(bool, found))
+    return frozenset(family for family, count in counts.items() if count >= least)
 
 
 def _distinct(files: Sequence[Sample]) -> list[Sample]:

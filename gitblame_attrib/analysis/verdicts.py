@@ -31,6 +31,7 @@ SHOWN_CANDIDATES = 5
 NO_EVIDENCE = "no evidence"
 TOO_LITTLE = "too little text"
 SEEN = "seen in training"
+OTHER_LANGUAGE = "language not in training"
 NOT_REHEARSED = "too few authors to rehearse"
 NOT_REHEARSED_AWAY = "not rehearsed across repositories"
 AWAY_NOTE = (
@@ -74,6 +75,7 @@ def attribution(
     ranking = answer.ranking[:SHOWN_CANDIDATES]
     withheld = NO_EVIDENCE if not ranking else SEEN if seen else None
     withheld = withheld or (TOO_LITTLE if is_trivial(samples) else None)
+    withheld = withheld or (None if any(map(model.knows, samples)) else OTHER_LANGUAGE)
     stated = [None if withheld else rounded(each.probability) for each in ranking]
     nobody = None if withheld else rounded(answer.nobody)
     verdict: Verdict = "unsure"

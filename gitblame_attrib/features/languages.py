@@ -67,6 +67,7 @@ X86_64, AARCH64 = Language("x86-64", ""), Language("aarch64", "")
 COMPILED = {language.name: language for language in (X86_64, AARCH64)}
 """A binary is known by its first bytes, and its snippet holds a listing."""
 LANGUAGES = _WRITTEN | COMPILED
+_FAMILIES = {"cpp": "c", "typescript": "javascript", "tsx": "javascript"}
 _BY_EXTENSION = {end: language for language in _ROWS for end in language.extensions.split()}
 
 
@@ -80,3 +81,8 @@ def language_named(name: str) -> Language:
     if language := _WRITTEN.get(key) or _BY_EXTENSION.get(f".{key}"):
         return language
     raise InputError(f"{name!r} is no language; use one of {', '.join(_WRITTEN)}.")
+
+
+def family_of(name: str) -> str:
+    """One name for languages so close that what is learned of one holds for the other."""
+    return _FAMILIES.get(name, name)

@@ -1,9 +1,10 @@
 import random
+import shutil
 
 import pytest
 import synthetic
 
-from gitblame_attrib.api import Options, evaluate, snippets
+from gitblame_attrib.api import Model, Options, Text, evaluate, snippets, train, who
 from gitblame_attrib.features.blocks import Block
 from gitblame_attrib.features.code import masked
 from gitblame_attrib.features.extract import extract
@@ -77,3 +78,17 @@ def test_the_rates_of_function_words_tell_writers_apart(tmp_path):
             (tmp_path / f"dev-{author}" / name).write_text(text)
     result = evaluate(tmp_path)
     assert result.samples == 16 and result.accuracy == 1
+
+
+def test_a_language_that_was_hardly_learned_gets_no_probability(corpus, tmp_path):
+    folder = shutil.copytree(corpus, tmp_path / "corpus")
+    for number in range(3):
+        (folder / f"dev-1/more-{number}.c").write_text(synthetic.Author(1, number + 1).code())
+    (folder / "dev-1/stray.js").write_text("let x = 1;")  # one file of 52
+    train(folder).save(tmp_path / "model")
+    code = "".join(synthetic.Author(3, seed).code() for seed in range(1, 4))
+    asked = Text(code, "cpp"), Text(code, "javascript")
+    near, far = who(*asked, model=Model.load(tmp_path / "model")).targets
+    assert near.caveat is None and near.candidates[0].probability > 0.5
+    assert (far.verdict, far.caveat) == ("unsure", "language not in training")
+    assert far.candidates[0].probability is None and far.none_of_them is None
