@@ -1,5 +1,6 @@
 """Who wrote this file, these lines or this commit?"""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.identities import identify
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.paths import reasons_to_leave_out
+from gitblame_attrib.sources.repository import Repository
 from gitblame_attrib.sources.targets import Target, TargetReader, Text
 
 _LOOSE_NOTE = (
@@ -50,7 +52,7 @@ def who(
                     "A repository's source code can't tell who wrote a binary; `train` a model on"
                     " author folders of binaries, and give it with --model."
                 )
-            evidence = Evidence(reader.repository, options.paths, options.workers)
+            evidence = Evidence(_home(reader, asked), options.paths, options.workers)
             trained = train_without(evidence, asked, options)
         found = judge_targets(trained, asked, odds, options, explained=explain)
         shares = shares_of(trained, asked, found, odds, options)
@@ -65,6 +67,16 @@ def who(
         notes.append(_LOOSE_NOTE)
     notes = list(dict.fromkeys(notes))
     return Who(prior=odds.prior, threshold=odds.threshold, targets=answers, notes=notes)
+
+
+def _home(reader: TargetReader, targets: Sequence[Target]) -> Repository:
+    """The current repository, or outside of one, that of the first target that has one."""
+    try:
+        return reader.repository
+    except InputError:
+        if home := next((target.repository for target in targets if target.repository), None):
+            return home
+        raise
 
 
 def blame(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from gitblame_attrib.analysis.training import fit
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.model.panel import Question
 from gitblame_attrib.model.rehearsal import ANYWHERE
-from gitblame_attrib.snippet import CODE, Sample
+from gitblame_attrib.snippet import CODE, Sample, Snippet
 from gitblame_attrib.sources.binaries import kind_of, kinds_of, require_source
-from gitblame_attrib.sources.corpus import cap_lines, gather
+from gitblame_attrib.sources.corpus import LINES_PER_COMMIT, cap_lines, gather
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.targets import Target
+
+_STRETCHES = 10
 
 
 def judge_targets(
@@ -81,7 +84,21 @@ def in_form(sample: Sample, language: str, *, whole_files: bool) -> Sample:
         replace(s, language=s.language or language, whole_file=whole_files and s.channel == CODE)
         for s in sample.snippets
     )
-    return replace(sample, snippets=snippets if whole_files else cap_lines(snippets))
+    if not whole_files:
+        snippets = cap_lines([stretch for each in snippets for stretch in _stretches(each)])
+    return replace(sample, snippets=snippets)
+
+
+def _stretches(snippet: Snippet) -> list[Snippet]:
+    """A long text in parts, so that the cap takes lines from all over it and not its head alone."""
+    if snippet.channel != CODE or snippet.line_count <= LINES_PER_COMMIT:
+        return [snippet]
+    lines = snippet.text.split(b"\n")
+    edges = [len(lines) * number // _STRETCHES for number in range(_STRETCHES + 1)]
+    return [
+        replace(snippet, text=b"\n".join(lines[start:end]), line=snippet.line + start)
+        for start, end in pairwise(edges)
+    ]
 
 
 def channels_of(samples: Iterable[Sample], allowed: Sequence[str]) -> tuple[str, ...]:
@@ -99,6 +116,11 @@ def train_without(evidence: Evidence, targets: Sequence[Target], options: Option
     options = replace(options, channels=[channel for each in channel_sets for channel in each])
     corpus = gather([evidence], options)
     kept = _apart_from(targets, corpus.samples)
+    if len({each.author for each in kept}) < 2 <= len({each.author for each in corpus.samples}):
+        raise InputError(
+            "With the target's commits held out, too little is left to learn from;"
+            " name a smaller target, or give --model."
+        )
     return replace(fit(corpus, kept, options, channel_sets).model, notes=tuple(corpus.notes))
 
 

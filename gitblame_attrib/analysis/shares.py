@@ -78,7 +78,9 @@ def _shares(
     unlisted = np.maximum(1 - stated.sum(axis=1, keepdims=True), 1e-4) / len(numbers)
     stated[:, :-1] += unlisted
     lines = [passage.code_lines for passage in passages]
-    shares = np.average(_together(stated, priors), axis=0, weights=lines)[:-1].round(2)
+    # In a repository the passages of a file share a topic, and so would agree in error too.
+    beliefs = _together(stated, priors) if model.whole_files else stated
+    shares = np.average(beliefs, axis=0, weights=lines)[:-1].round(2)
     named = [
         Share(model.authors[number], float(shares[number]))
         for number in np.argsort(-shares, kind="stable")

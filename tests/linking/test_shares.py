@@ -4,6 +4,8 @@ import pytest
 import synthetic
 
 from gitblame_attrib import api
+from gitblame_attrib.analysis.judging import in_form
+from gitblame_attrib.snippet import Sample, Snippet
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +79,22 @@ def test_a_model_of_folders_judges_a_tracked_file_as_any_other(model, team, tmp_
     one, other = api.who(tracked, tmp_path / "copy.c", model=model).targets
     assert one.candidates == other.candidates
     assert one.candidates[0].probability is not None
+
+
+def test_a_long_file_is_judged_by_all_its_parts():
+    text = b"\n".join(b"int line_%d;" % number for number in range(1, 1001))
+    cut = in_form(Sample("", "", (Snippet(text, "c"),)), "c", whole_files=False)
+    assert cut.code_lines == 250
+    assert cut.snippets[-1].text.startswith(b"int line_%d;" % cut.snippets[-1].line)
+    assert cut.snippets[-1].line == 901
+
+
+def test_from_outside_a_file_is_judged_by_its_own_repository(team, tmp_path):
+    (answer,) = api.who(min((team / "src").iterdir()), repo=tmp_path).targets
+    assert answer.candidates[0].author.endswith(synthetic.DOMAIN)
+
+
+def test_a_folder_that_holds_out_everything(tmp_path):
+    synthetic.write_repository(tmp_path, synthetic.team(3, 3))
+    with pytest.raises(api.InputError, match="held out"):
+        api.who("src", repo=tmp_path)
