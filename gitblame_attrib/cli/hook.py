@@ -47,7 +47,7 @@ def run(stage: str, arguments: tuple[str, ...]) -> None:
 
     result, stopped = run_hook(stage, arguments, lambda: os.fsdecode(sys.stdin.buffer.read()))
     print_lines(check_lines(result, stage, stopped))
-    if result.style_stops and (stopped or stage != "pre-push"):
+    if result.style_stops and (stage == "commit-msg" or (stage == "pre-push" and stopped)):
         _advise(result.commits, arguments[0] if stage == "commit-msg" else None)
     if stopped:
         raise click.exceptions.Exit(guard_options.STOPPED)

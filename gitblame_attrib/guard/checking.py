@@ -46,7 +46,7 @@ class _Findings:
 
 def check(
     revisions: str | Sequence[str] = (),
-    repository: str | Path | None = None,
+    repo: str | Path | None = None,
     profile: str | Path | None = None,
     message: str | Path | None = None,
     options: Options | None = None,
@@ -55,19 +55,19 @@ def check(
     revisions = [revisions] if isinstance(revisions, str) else revisions
     if revisions and message:
         raise InputError("A commit has its own message; give either commits or --message.")
-    scene = Scene.open(repository, profile, options)
+    scene = Scene.open(repo, profile, options)
     clone = scene.clone
-    tips = clone.tips
     if not revisions:
         staged = scene.staged(Path(message) if message else None)
         findings = _Findings(scene.giveaways(staged.record.author))
+        tips = [*staged.record.parents, *clone.remote_tips.values()]
         return _conclude(scene, staged.record.author, findings.search([staged]), findings, tips)
     records = read_records(clone.git, clone.resolve(revisions))
     author = _main_author(records)
     findings = _Findings(scene.giveaways(author))
     samples = findings.search(committed_proposals(clone, scene.options.paths, records))
     parents = {parent for each in records for parent in each.parents}
-    tips += parents.difference(each.id for each in records)
+    tips = [*clone.tips, *parents.difference(each.id for each in records)]
     until = max((each.author.time for each in records), default=None)
     return _conclude(scene, author, samples, findings, tips, until)
 

@@ -1,6 +1,10 @@
 """What the guard answers. These are also its JSON; see docs/guard.md."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field, fields
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 LINKABLE, NOT_DETECTED, TOO_LITTLE = "linkable", "not-detected", "too-little"
 LITTLE_TEXT, FEW_AUTHORS = "little-text", "few-authors"
@@ -82,6 +86,12 @@ class Check:
     @property
     def style_stops(self) -> bool:
         return self.change.linkable or self.tips_account
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each giveaway."""
+        import pandas as pd
+
+        return pd.DataFrame(map(astuple, self.leaks), columns=[each.name for each in fields(Leak)])
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,10 @@ _KINDS = {
     "time-zone": "your time zone ({}), rare here,",
     "copied-code": "a passage of your public code ({})",
 }
+_JUDGED: dict[str | None, str] = {
+    "pre-commit": " of the code alone",
+    "commit-msg": " of code and message",
+}
 _SUPPLY = "enroll again, and add a repository with more authors to the sources"
 
 
@@ -42,20 +46,28 @@ def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str
     no_giveaway = "No giveaway found" + (" in what was searched" if unsearched else "")
     if result.accepted:
         no_giveaway += f" ({result.accepted} accepted)"
-    if stage and not (leaks or styled):
-        yield f"blame-attrib: {no_giveaway}. Style {_style(result.change)}"
+    style = f"Style{_JUDGED.get(stage, '')} {_style(result.change)}"
+    early = stage == "pre-commit"  # commit-msg comes next, and has the last word on style
+    if early and result.account.linkable and not result.change.linkable:
+        style += " The account with it is LINKABLE."
+    if stage and not leaks and (early or not styled):
+        yield f"blame-attrib: {no_giveaway}. {style}"
         yield from _unread(result)
         return
     action = "push" if stage == "pre-push" else "commit"
     if stage:
         yield f"blame-attrib: This {action} " + ("is stopped." if stopped else "goes ahead, but:")
     yield from _leaks(leaks) if leaks else [f"{no_giveaway}."]
+    if early:
+        yield style
+        yield from _unread(result)
+        return
     verdicts = {"This change": result.change, "The account with it": result.account}
     if result.account == result.change:
         verdicts = {"This change, the whole account": result.change}
     for title, verdict in verdicts.items():
         size = f"{count(verdict.commits, 'commit')}, {count(verdict.lines, 'line')}"
-        yield f"{title} ({size}): style {_style(verdict)}"
+        yield f"{title} ({size}): style{_JUDGED.get(stage, '')} {_style(verdict)}"
         if verdict.heaviest:
             yield f"  Weighing most: {'; '.join(map(_place, verdict.heaviest))}"
     if result.account.linkable and not result.tips_account:
@@ -104,7 +116,8 @@ def _style(verdict: Verdict) -> str:
     )
     if verdict.verdict == NOT_DETECTED:
         misses = f"at this size the check misses {percent(verdict.miss_rate)} of true links"
-        return f"not detected: {rank}; {misses}."
+        lead = ", but by too small a lead among so few" if verdict.outranks == authors else ""
+        return f"not detected: {rank}{lead}; {misses}."
     return f"LINKABLE: {rank}."
 
 

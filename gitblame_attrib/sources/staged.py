@@ -1,5 +1,6 @@
 """The commit that `git commit` is about to make."""
 
+import codecs
 import os
 import re
 from pathlib import Path
@@ -8,7 +9,7 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.snippet import split_lines
 from gitblame_attrib.sources.clone import Clone
 from gitblame_attrib.sources.content import MAX_FILE_BYTES
-from gitblame_attrib.sources.records import Record
+from gitblame_attrib.sources.records import Record, Stamp, read_records
 from gitblame_attrib.sources.signing import configured_key
 
 _SCISSORS = b" ------------------------ >8 ------------------------"
@@ -22,13 +23,25 @@ def staged_record(clone: Clone, message: Path | None = None) -> Record:
     merged = merge_head.read_text().split() if merge_head.is_file() else []
     signs = clone.config.get("commit.gpgsign", "").lower() not in _FALSE
     key = os.path.expanduser(clone.config.get("user.signingkey", ""))
+    stamps = {role: clone.stamp(role) for role in ("author", "committer")}
     return Record(
         "",
-        {role: clone.stamp(role) for role in ("author", "committer")},
+        stamps,
         _read_message(clone, message) if message else b"",
-        (*filter(None, [clone.head]), *merged),
+        (*_parents(clone, stamps["author"], stamps["committer"]), *merged),
         configured_key(key) if signs and key else None,
     )
+
+
+def _parents(clone: Clone, author: Stamp, committer: Stamp) -> tuple[str, ...]:
+    """HEAD, or its parents in an amend, which a hook can tell only by HEAD's author date."""
+    if not clone.head:
+        return ()
+    if abs(author.time - committer.time) > 1 and clone.head not in clone.shallow:
+        (head,) = read_records(clone.git, [clone.head])
+        if head.author == author:
+            return head.parents
+    return (clone.head,)
 
 
 def _read_message(clone: Clone, path: Path) -> bytes:
@@ -47,6 +60,8 @@ def _read_message(clone: Clone, path: Path) -> bytes:
     kept = re.split(b"(?m)^" + comment + _SCISSORS + b"$", text)[0] if edited else text
     if len(content) > MAX_FILE_BYTES and kept == text:
         raise InputError(f"The message in {path} is over {MAX_FILE_BYTES >> 20} MiB; shorten it.")
+    if b"\0" in kept or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(f"The message in {path} is UTF-16 or binary; save it as UTF-8.")
     if cleanup == "strip" or (cleanup == "default" and edited):
         return re.sub(b"(?m)^" + comment + b".*\n?", b"", kept)
     return kept

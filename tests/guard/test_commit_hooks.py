@@ -30,7 +30,28 @@ def test_with_nothing_found_each_hook_prints_one_line_even_with_no_path(guarded)
 def test_style_warns_and_the_commit_is_made(guarded):
     done = commit(guarded, "-m", guarded.stage_style(MY_STYLE))
     assert done.returncode == 0
-    assert "LINKABLE" in done.stdout
+    first, *rest = done.stdout.splitlines()
+    assert "Style of the code alone LINKABLE" in first
+    assert rest[0].endswith("goes ahead, but:")
+    assert "style of code and message LINKABLE" in done.stdout
+    assert done.stdout.count("To push anyway") == 1
+
+
+def test_an_amend_is_judged_in_place_of_the_commit_that_it_replaces(guarded):
+    message = guarded.stage_style(MY_STYLE)
+    assert commit(guarded, "-m", message, "--date=2020-01-01T00:00:00Z").returncode == 0
+    done = commit(guarded, "--amend", "--no-edit")
+    assert "This change, the whole account (1 commit" in done.stdout
+    guarded.git("rm", "-q", "src/new_1.c")
+    done = commit(guarded, "--amend", "-m", guarded.stage_style(OTHER_STYLE))
+    assert (done.returncode, "LINKABLE" in done.stdout) == (0, False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_message_that_git_would_refuse_is_an_error(cli, ghost, tmp_path, encoding):
+    (tmp_path / "message").write_text(f"Note\n\nBy {MY_ADDRESS}\n", encoding)
+    done = cli("check", "--message", tmp_path / "message")
+    assert (done.status, "save it as UTF-8" in done.err) == (2, True)
 
 
 def test_the_first_commit(cli, alone):

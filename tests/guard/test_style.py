@@ -1,12 +1,15 @@
 import sys
+from dataclasses import replace
 
 import pytest
 import synthetic
 from guarded import ME, MY_ADDRESS, MY_STYLE, OTHER_STYLE, Ghost
 from repos import Repo, snapshot
 
-from gitblame_attrib.api import check
+from gitblame_attrib.api import Check, check
+from gitblame_attrib.guard.results import Verdict
 from gitblame_attrib.guard.scene import Scene
+from gitblame_attrib.report.guard import check_lines
 from gitblame_attrib.snippet import Sample, Snippet
 
 
@@ -37,6 +40,21 @@ def test_a_message_is_judged_on_its_own(cli, ghost, tmp_path):
     change = cli("check", "--message", tmp_path / "message", "--json").json["change"]
     assert (change["verdict"], change["lines"]) == ("linkable", 0)
     assert change["heaviest"][0]["path"] is None
+
+
+def test_first_place_without_a_link_says_why():
+    first = Verdict("not-detected", 1, 9, outranks=11, authors_here=11, miss_rate=0.5)
+    for verdict, told in ((first, True), (replace(first, outranks=9), False)):
+        (line,) = check_lines(
+            Check(verdict, verdict, False, [], 0, [], False, []), "pre-push", False
+        )
+        assert ("too small a lead" in line) == told
+
+
+def test_giveaways_as_a_frame(ghost):
+    assert check(repo=ghost.path).to_frame()["kind"].empty
+    ghost.stage({"a.c": f"// {MY_ADDRESS}\n"})
+    assert check().to_frame()[["kind", "path"]].values.tolist() == [["email", "a.c"]]
 
 
 def test_a_tiny_change_is_not_shown_as_a_pass(cli, ghost):
