@@ -68,7 +68,7 @@ def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
         candidates=len(model.authors),
         accounts=rows,
         links=_links(rows) if inquiry.screening else links_among_selected(inquiry),
-        calibration=_calibration(inquiry),
+        calibration=_calibration(inquiry) if any(map(_has_probability, rows)) else None,
         merged=merged_identities(corpus),
         left_out=corpus.left_out.counts(),
         skipped_files=corpus.left_out.unreadable(),
@@ -97,6 +97,10 @@ def _with_grounds(inquiry: Inquiry, cases: Sequence[Case], *, explain: bool) -> 
         account = replace(case.account, telling=telling, explanation=explanation)
         by_key[case.identity.key] = replace(case, account=account)
     return list(by_key.values())
+
+
+def _has_probability(account: Account) -> bool:
+    return any(each.probability is not None for each in account.candidates)
 
 
 def _calibration(inquiry: Inquiry) -> Calibration | None:

@@ -144,4 +144,4 @@ def is_trivial(samples: Sequence[Sample]) -> bool:
 
 def rounded(share: float | None) -> float | None:
     """To four places, and never to certainty."""
-    return None if share is None else min(round(share, 4), 0.9999)
+    return None if share is None else min(max(round(share, 4), 0.0001 * (share > 0)), 0.9999)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gitblame_attrib.model.ballot import Scores
 from gitblame_attrib.model.ridge import Training
 from gitblame_attrib.model.space import Indices
+from gitblame_attrib.model.twins import find_twins
 
 GAP_SECONDS = 14 * 86_400
 """Known work ends this long before an account starts, or a patch series would pass for style."""
@@ -86,7 +87,7 @@ def rehearse(known: Known, trainings: Sequence[Training], *, away: bool) -> Iter
     plans = _thin(list(_away_plans(known)) if away else _home_plans(known))
     if not plans:
         return
-    planned = {plan.author for plan in plans}
+    planned, twins = {plan.author for plan in plans}, _twins(known, trainings, plans)
     if not away:  # most accounts of a real repository are small, so some strangers must be too
         others = [known.of(author) for author in range(known.authors) if author not in planned]
         plans += _thin([_stranger_plan(known, own) for own in others], len(planned))
@@ -98,11 +99,27 @@ def rehearse(known: Known, trainings: Sequence[Training], *, away: bool) -> Iter
             evidence = candidate_evidence(left, plan.source, away=away)
             # Counted as before the hold-out, or the true author would stand out by having less.
             evidence[plan.author] = len(own) * bool(evidence[plan.author])
+            if plan.author in twins:
+                evidence[twins[plan.author]] = 0
             scores = held_out(trainings, hidden)[np.searchsorted(hidden, plan.account)]
             if evidence.any():
                 yield Act(plan.author, scores, evidence)
                 if (part := _PARTS[number % len(_PARTS)]) < len(scores):
                     yield Act(plan.author, scores[-part:], evidence)
+
+
+def _twins(known: Known, trainings: Sequence[Training], plans: list[Plan]) -> dict[int, int]:
+    owns = {author: known.of(author) for author in range(known.authors)}
+    as_strangers = {
+        author: held_out(trainings, own).joint.mean(axis=0)
+        for author, own in owns.items()
+        if len(own) >= _MIN_KEPT
+    }
+    oldest = {plan.author: plan for plan in plans}  # which hides the most
+    as_known = {
+        a: held_out(trainings, p.hidden).values[:, :, 0].mean(axis=0) for a, p in oldest.items()
+    }
+    return find_twins(as_strangers, as_known)
 
 
 def gap_for(times: NDArray[np.float64]) -> float:

@@ -56,7 +56,11 @@ def verdict(found: Attribution) -> Text:
 
 
 def candidate(each: Candidate) -> str:
-    return each.author if each.probability is None else f"{each.author} {percent(each.probability)}"
+    """The probability is rounded down, so that one just under the threshold is seen to be."""
+    if each.probability is None:
+        return each.author
+    whole = int(round(each.probability * 100, 2)) / 100
+    return f"{each.author} {percent(whole if 0 < whole < 0.99 else each.probability)}"
 
 
 def amount(found: Attribution, unit: str) -> str:

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-SECOND_ACCOUNTS = "An author's real second account counts as a wrong answer here."
+SECOND_ACCOUNTS = (
+    "Strangers are weighted to the prior; a real second account may count as a wrong answer."
+)
 
 # Control characters, line separators, changes of writing direction, and undecodable bytes.
 _UNPRINTABLE = re.compile(

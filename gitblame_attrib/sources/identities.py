@@ -73,7 +73,7 @@ def _select(signatures: Sequence[Signature], globs: Sequence[str]) -> set[Signat
         if not found:
             raise InputError(
                 f"No author's name or address matches {glob!r} (bots are left out);"
-                " `git shortlog -se` lists them."
+                " a glob must match all of one, as 'sam*' does, and `git shortlog -se` lists them."
             )
         selected |= found
     return set() if len(selected) == len(signatures) else selected

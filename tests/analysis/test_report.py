@@ -136,3 +136,9 @@ def test_a_thousand_accounts_fit_a_screen(tmp_path, cli):
     folder = write_repository(tmp_path, [*synthetic.team(8, 16), *crowd])
     assert len(cli(folder).out.splitlines()) <= 40
     assert len(cli(folder, "--all").out.splitlines()) > 1008
+
+
+def test_a_second_account_is_found_among_few_authors(tmp_path):
+    folder = write_repository(tmp_path, [*synthetic.team(7, 30), *changes("ghost", 2, 30)])
+    links = [set(link.accounts) for link in api.report(folder).links]
+    assert links == [{address("ghost"), address("dev-2")}]
