@@ -33,7 +33,8 @@ from gitblame_attrib.guard.advice.planning import plan
 from gitblame_attrib.guard.advice.proof import proven
 from gitblame_attrib.guard.authors import COMMITS_EACH, read_authors
 from gitblame_attrib.guard.cache import Cache
-from gitblame_attrib.guard.crowd import Crowd, to_handles
+from gitblame_attrib.guard.crowd import ENOUGH_AUTHORS, Crowd, to_handles
+from gitblame_attrib.guard.discounting import learn_discounts
 from gitblame_attrib.guard.judge import Judge
 from gitblame_attrib.guard.marks import Marks
 from gitblame_attrib.guard.profile import Profile
@@ -103,9 +104,15 @@ def judge_of(home: Place, away: Place, own: list[Sample], author: Stamp) -> Judg
     marks, nothing = Marks(me.names, me.addresses), np.empty(0, np.uint64)
     seen = Crowd.of(home.corpus, others, scores, here=False)
     profile = Profile(Path(), "", marks, model, seen, frozenset(), nothing, nothing, (None, None))
-    scores = model.score(away.regulars, Masker(away.corpus.names))
-    crowd = Crowd.of(away.corpus, away.regulars, scores, here=True)
-    project = Project(None, 0, crowd, away.corpus.names, {}, False)
+    masker, mine = Masker(away.corpus.names), to_handles([*me.addresses, *me.names])
+    vectors = [quick_extract(away.regulars, channel, masker, None) for channel in CHANNELS]
+    scores = scorer.Scores(model.values(vectors), quick_sizes(away.regulars, masker))
+    crowd, discounts = Crowd.of(away.corpus, away.regulars, scores, here=True), {}
+    if crowd.without(mine).coders > ENOUGH_AUTHORS:
+        counted = np.array([each.handles.isdisjoint(mine) for each in crowd.people])[crowd.owners]
+        learned, scores = learn_discounts(vectors, scores, crowd.owners, counted)
+        crowd, discounts = replace(crowd, scores=scores), dict(zip(CHANNELS, learned, strict=True))
+    project = Project(None, 0, crowd, away.corpus.names, {}, False, discounts)
     return Scene(None, profile, project, OPTIONS, Cache((), False)).judge(author)
 
 

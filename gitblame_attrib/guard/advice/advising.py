@@ -29,7 +29,7 @@ _NO_NORM = "This project has too little work by others to show a usual style, so
 
 def advise(
     targets: str | Path | Sequence[str | Path] = (),
-    repository: str | Path | None = None,
+    repo: str | Path | None = None,
     profile: str | Path | None = None,
     message: str | Path | None = None,
     like: str | None = None,
@@ -39,9 +39,9 @@ def advise(
     names = [str(each) for each in ([targets] if isinstance(targets, str | Path) else targets)]
     if names and message:
         raise InputError("--message is for the staged change; give it without a commit or a file.")
-    scene = Scene.open(repository, profile, options)
+    scene = Scene.open(repo, profile, options)
     clone = scene.clone
-    if files := [file for name in names if (file := Path(repository or "", name)).is_file()]:
+    if files := [file for name in names if (file := Path(repo or "", name)).is_file()]:
         if len(names) > 1:
             raise InputError("Advice takes one file at a time; for several, stage them.")
         if path_in(clone, files[0]).startswith("../"):
