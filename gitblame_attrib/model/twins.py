@@ -4,7 +4,7 @@ In rehearsal each would be a stranger whom the other fits perfectly. That teache
 just the links that it is there to find, above all where the authors are few.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
