@@ -43,8 +43,9 @@ from gitblame_attrib.guard.proposal import committed_proposals
 from gitblame_attrib.guard.scene import Scene
 from gitblame_attrib.snippet import CHANNELS, Sample
 from gitblame_attrib.sources.clone import Clone
-from gitblame_attrib.sources.corpus import Corpus, open_sources
+from gitblame_attrib.sources.corpus import Corpus
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import open_sources
 from gitblame_attrib.sources.records import Stamp, read_records
 from gitblame_attrib.vectors import Vectors
 

@@ -93,7 +93,7 @@ def _database() -> Iterator[sqlite3.Connection]:
     path = folder() / "cache.sqlite"
     path.touch(0o600)
     try:
-        with closing(sqlite3.connect(path, timeout=2)) as database, database:
+        with closing(sqlite3.connect(path, timeout=5)) as database, database:
             database.executescript(_SCHEMA)
             yield database
     except sqlite3.DatabaseError as error:

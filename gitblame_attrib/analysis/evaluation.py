@@ -17,9 +17,10 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.model.rehearsal import ANYWHERE
 from gitblame_attrib.model.trees import DEFAULT, choose_classifier
 from gitblame_attrib.snippet import CODE, Sample, squeeze
-from gitblame_attrib.sources.corpus import Corpus, Source, gather, open_readers
+from gitblame_attrib.sources.corpus import Corpus, gather
 from gitblame_attrib.sources.folders import is_author_folders
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import Source, open_readers
 
 SEPARATE = "test"
 """What stands for the split where the test samples come from a source of their own."""

@@ -17,8 +17,9 @@ from gitblame_attrib.model import grouping
 from gitblame_attrib.model.calibration import Reals
 from gitblame_attrib.model.pair_odds import PairOdds, probabilities
 from gitblame_attrib.model.pairs import Pairs
-from gitblame_attrib.sources.corpus import Source, read_corpus
+from gitblame_attrib.sources.corpus import read_corpus
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import Source
 
 MAX_ACCOUNTS = 2_500
 LISTED_FROM = 0.25

@@ -13,8 +13,9 @@ from gitblame_attrib.analysis.trained import Model, as_model
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.snippet import CODE
 from gitblame_attrib.sources.binaries import require_source
-from gitblame_attrib.sources.corpus import Source, gather, open_readers
+from gitblame_attrib.sources.corpus import gather
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import Source, open_readers
 
 
 def report(

@@ -9,17 +9,11 @@ from pathlib import Path
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.snippet import Sample
-from gitblame_attrib.sources.corpus import (
-    Corpus,
-    Reader,
-    Source,
-    gather,
-    identify_everybody,
-    open_readers,
-)
+from gitblame_attrib.sources.corpus import Corpus, gather, identify_everybody
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.main_authors import files_by_main_author
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import Reader, Source, open_readers
 from gitblame_attrib.sources.targets import Target, TargetReader, Text
 
 

@@ -11,17 +11,12 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.snippet import Sample, to_text
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.binaries import require_source
-from gitblame_attrib.sources.corpus import (
-    Source,
-    identify_everybody,
-    no_source,
-    open_readers,
-    source_notes,
-)
+from gitblame_attrib.sources.corpus import identify_everybody
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence, overwritten
 from gitblame_attrib.sources.folders import AuthorFolders
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import Source, no_source, open_readers, source_notes
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping

@@ -21,8 +21,9 @@ from gitblame_attrib.model.panel import Panel
 from gitblame_attrib.model.rehearsal import Known, held_out
 from gitblame_attrib.model.ridge import Training
 from gitblame_attrib.snippet import CODE, Sample, squeeze
-from gitblame_attrib.sources.corpus import Corpus, Source, read_corpus
+from gitblame_attrib.sources.corpus import Corpus, read_corpus
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import Source
 
 MIN_SAMPLES = 3
 """What an author needs to be a candidate, unless the corpus is small."""
@@ -92,7 +93,9 @@ def fit(
     wanted = [tuple(map(channels.index, each)) for each in list(channel_sets) or [channels]]
     weights = WEIGHTS if corpus.has_commits else FILE_WEIGHTS
     with one_thread_for_sums():
-        trainings = workers.map(lambda v: learn(v, known.labels, weights), vectors, "Learning")
+        trainings = workers.map(
+            lambda v: learn(v, known.labels, weights, workers), vectors, "Learning"
+        )
         del vectors
         panel = Panel.train(known, trainings, wanted, workers)
     languages = Counter(part.language for sample in samples for part in sample.channel(CODE))

@@ -25,8 +25,8 @@ from gitblame_attrib.model.pairs import PairScorer
 from gitblame_attrib.model.space import Space
 from gitblame_attrib.snippet import CODE, MESSAGE
 from gitblame_attrib.sources.binaries import require_one_kind
-from gitblame_attrib.sources.corpus import Source
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import Source
 from gitblame_attrib.sources.targets import Text
 from gitblame_attrib.workers import Workers
 

@@ -6,18 +6,12 @@ from dataclasses import replace
 
 from gitblame_attrib.snippet import Sample
 from gitblame_attrib.sources.commits import Commit, Signature
-from gitblame_attrib.sources.corpus import (
-    Corpus,
-    Reader,
-    cap_lines,
-    identify_everybody,
-    make_sample,
-    source_notes,
-)
+from gitblame_attrib.sources.corpus import Corpus, cap_lines, identify_everybody, make_sample
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.folders import AuthorFolders
 from gitblame_attrib.sources.identities import Identity
+from gitblame_attrib.sources.readers import Reader, source_notes
 
 AUTHORS = 100
 COMMITS_EACH = 25

@@ -21,9 +21,10 @@ from gitblame_attrib.guard.ranking import FEWEST_TO_RANK, rank
 from gitblame_attrib.guard.results import Enrolment
 from gitblame_attrib.guard.scorer import Scores
 from gitblame_attrib.guard.training import train
-from gitblame_attrib.sources.corpus import Reader, identify_everybody, open_readers
+from gitblame_attrib.sources.corpus import identify_everybody
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import Reader, open_readers
 from gitblame_attrib.sources.records import Record, read_records
 
 _FEW_COMMITS = 20

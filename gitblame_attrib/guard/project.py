@@ -17,9 +17,10 @@ from gitblame_attrib.guard.scorer import Scorer, Scores, sizes_of
 from gitblame_attrib.model.archive import Archive
 from gitblame_attrib.snippet import CHANNELS, Sample
 from gitblame_attrib.sources.clone import Clone
-from gitblame_attrib.sources.corpus import Corpus, open_sources
+from gitblame_attrib.sources.corpus import Corpus
 from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.readers import open_sources
 from gitblame_attrib.sources.records import read_records
 
 _NAME = ("project",)

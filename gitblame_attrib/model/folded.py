@@ -17,6 +17,7 @@ from gitblame_attrib.model.folding import Folding, loyalty
 from gitblame_attrib.model.ridge import SHARED, Experts, Training, length_of, load_labels, targets
 from gitblame_attrib.model.space import Floats, Indices, Space
 from gitblame_attrib.vectors import Vectors
+from gitblame_attrib.workers import Workers
 
 MOST_EXACT = 12_000
 """The most samples for which ridge is solved exactly."""
@@ -125,9 +126,13 @@ class FoldedTraining(Training):
         return np.asarray(release[inside].astype(np.float32) @ fitted)
 
 
-def learn(vectors: Vectors, labels: Indices, weights: Floats) -> Training:
+def learn(
+    vectors: Vectors, labels: Indices, weights: Floats, workers: Workers | None = None
+) -> Training:
     """Fit one channel's experts with the solver that suits the number of samples."""
-    return (FoldedTraining if len(vectors) > MOST_EXACT else Training)(vectors, labels, weights)
+    if len(vectors) > MOST_EXACT:
+        return FoldedTraining(vectors, labels, weights)
+    return Training(vectors, labels, weights, workers)
 
 
 def _unit(folded: Floats) -> Floats:

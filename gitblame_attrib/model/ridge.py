@@ -5,14 +5,15 @@ inversion thus stands for the hundreds of fits that rehearsal would otherwise ne
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.model.archive import Archive, require
+from gitblame_attrib.model.archive import Archive, pack, require, unpack
 from gitblame_attrib.model.space import Floats, Indices, Space, mirror
 from gitblame_attrib.vectors import Vectors
+from gitblame_attrib.workers import Codec, Workers
 
 EXPERTS = 2
 PENALTY = 0.5
@@ -75,19 +76,43 @@ def load_labels(
     return labels, lengths
 
 
+class _Solution(NamedTuple):
+    dual: Floats
+    cosines: Floats
+    lengths: Floats
+    kernels: Floats
+    """Each author's own block of the kernel, flat and one after another."""
+    inverses: Floats
+    """The same blocks of its inverse."""
+
+    @classmethod
+    def of_bytes(cls, packed: bytes) -> "_Solution":
+        archive = unpack(packed)
+        tables = (archive.array(name, np.float32, None, None) for name in cls._fields[:2])
+        return cls(*tables, *(archive.array(name, np.float32, None) for name in cls._fields[2:]))
+
+
 class Training:
     """Fits the experts, and keeps what it takes to hold out some of one author's samples."""
 
-    def __init__(self, vectors: Vectors, labels: Indices, weights: Floats) -> None:
+    def __init__(
+        self, vectors: Vectors, labels: Indices, weights: Floats, workers: Workers | None = None
+    ) -> None:
         space, own = self._prepare(vectors, labels, weights)
-        kernel = space.kernel()
-        self._kernels = [kernel[rows, rows].copy() for rows in own]
-        lengths = np.array([length_of(block) for block in self._kernels], np.float32)
-        self._cosines = _sum_by_author(kernel, labels) / lengths
-        inverse = invert(kernel, self.filled)
-        self._inverses = [inverse[rows, rows].copy() for rows in own]
-        dual = np.stack([targets(self.filled[rows]) @ inverse[rows] for rows in own], axis=1)
-        self.experts = Experts(space, labels, dual, lengths)
+        codec: Codec[None, _Solution] = Codec(
+            lambda _: (
+                "ridge",
+                *(a.tobytes() for a in (vectors.keys, vectors.starts, labels, weights)),
+            ),
+            lambda solution: pack(solution._asdict()),
+            _Solution.of_bytes,
+        )
+        solved = (workers or Workers()).remember(lambda: _solve(space, labels, own), codec)
+        self._kernels, self._inverses = (
+            _blocks(each, own) for each in (solved.kernels, solved.inverses)
+        )
+        self._cosines = solved.cosines
+        self.experts = Experts(space, labels, solved.dual, solved.lengths)
 
     def _prepare(
         self, vectors: Vectors, labels: Indices, weights: Floats
@@ -121,6 +146,23 @@ class Training:
         dual = self.experts.dual[self._starts[author] + inside]
         dual[:, author] = inverse @ targets(kept)
         return np.asarray(-np.linalg.inv(inverse[:, inside]) @ dual)
+
+
+def _solve(space: Space, labels: Indices, own: list[slice]) -> _Solution:
+    kernel = space.kernel()
+    kernels = np.concatenate([kernel[rows, rows].ravel() for rows in own])
+    lengths = np.array([length_of(block) for block in _blocks(kernels, own)], np.float32)
+    cosines = _sum_by_author(kernel, labels) / lengths
+    inverse = invert(kernel, space.filled)
+    inverses = np.concatenate([inverse[rows, rows].ravel() for rows in own])
+    dual = np.stack([targets(space.filled[rows]) @ inverse[rows] for rows in own], axis=1)
+    return _Solution(dual, cosines, lengths, kernels, inverses)
+
+
+def _blocks(flat: Floats, own: list[slice]) -> list[Floats]:
+    sizes = [rows.stop - rows.start for rows in own]
+    parts = np.split(flat, np.cumsum(np.square(sizes))[:-1])
+    return [part.reshape(size, size) for part, size in zip(parts, sizes, strict=True)]
 
 
 def targets(counted: NDArray[np.bool_]) -> Floats:

@@ -1,13 +1,10 @@
 """Gathers sources into one corpus of samples, with one identity for each person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.snippet import CODE, MESSAGE, Sample, Snippet
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.binaries import require_one_kind
@@ -15,22 +12,21 @@ from gitblame_attrib.sources.commits import Commit, Signature
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.folders import (
-    FILES_PER_AUTHOR,
-    OVER_CAP,
     AuthorFolders,
-    is_author_folders,
 )
 from gitblame_attrib.sources.identities import Identity, identify
 from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.repository import Repository, open_repository
-from gitblame_attrib.sources.traversal import MinedCommit, open_traversal
+from gitblame_attrib.sources.readers import (
+    Reader,
+    Source,
+    no_source,
+    open_readers,
+    source_notes,
+)
 
 COMMITS_PER_AUTHOR = 60
 LINES_PER_COMMIT = 250
-
-Source = str | Path | Iterable[MinedCommit]
-Reader = Evidence | AuthorFolders
 
 
 @dataclass(frozen=True)
@@ -74,42 +70,6 @@ def read_corpus(
     """The newest work of everybody in the sources. The `accounts` globs select identities."""
     with open_readers(sources, options) as readers:
         return gather(readers, options, accounts)
-
-
-@contextmanager
-def open_readers(sources: Sequence[Source], options: Options) -> Iterator[list[Reader]]:
-    """Open repositories and folders of author folders."""
-    with ExitStack() as stack:
-        readers: list[Reader] = []
-        for source in sources:
-            own = replace(options, rev=None) if readers else options
-            if isinstance(source, str | Path) and is_author_folders(source, options):
-                if own.rev:
-                    raise InputError(f"{source} is read as author folders; leave out --rev.")
-                readers.append(AuthorFolders(source, options))
-            else:
-                readers += stack.enter_context(open_sources([source], own))
-        drawn = options.authors or options.files or options.language
-        if drawn and all(reader.repository for reader in readers):
-            raise InputError(
-                "--authors, --files and --language are for author folders, and no source is read"
-                " as such; leave them out, or add --folders."
-            )
-        yield readers
-
-
-@contextmanager
-def open_sources(sources: Sequence[Source], options: Options) -> Iterator[list[Evidence]]:
-    """Open repositories."""
-    with ExitStack() as stack:
-        opened: list[tuple[Repository, Sequence[str]]] = []
-        for source in sources:
-            if isinstance(source, str | Path):
-                rev = None if opened else options.rev
-                opened.append((stack.enter_context(open_repository(source, rev)), ()))
-            else:
-                opened += open_traversal(source, stack)
-        yield [Evidence(each, options.paths, options.workers, only) for each, only in opened]
 
 
 def gather(
@@ -207,48 +167,6 @@ def cap_lines(snippets: Sequence[Snippet], cap: int = LINES_PER_COMMIT) -> tuple
         room -= length
     messages = [snippet.head(cap) for snippet in snippets if snippet.channel == MESSAGE]
     return (*(snippet.head(longest) for snippet in code), *messages)
-
-
-def no_source(reader: Evidence) -> InputError:
-    name = reader.repository.name
-    reasons = set(reader.left_out.files.values()) | set(
-        +reader.left_out.lines + reader.left_out.commits
-    )
-    reasons.discard(left_out.OVER_CAP)
-    if left_out.MISSING in reasons:
-        return InputError(f"{name} lacks the content of its files; clone it without --filter.")
-    if left_out.SHALLOW in reasons:
-        return InputError(f"{name} is too shallow a clone; run `git fetch --unshallow` in it.")
-    if reasons:
-        return InputError(
-            f"All source code in {name} is left out ({', '.join(sorted(reasons))});"
-            " check --include, --exclude and --rev."
-        )
-    known = ", ".join(language.name for language in LANGUAGES.values() if language.grammar)
-    return InputError(f"{name} has no source code ({known}); name other files with --include.")
-
-
-def source_notes(reader: Reader) -> list[str]:
-    """What users should know about the parts of a source that could not be read."""
-    name, notes = _info(reader).name, []
-    if reader.repository and reader.repository.shallow:
-        notes.append(
-            f"{name} is a shallow clone, so its oldest lines are left out;"
-            " `git fetch --unshallow` brings the rest."
-        )
-    if OVER_CAP in reader.left_out.files.values():
-        notes.append(
-            f"{FILES_PER_AUTHOR} files were drawn of each author in {name} who has more;"
-            " --files sets another number."
-        )
-    by_reason = defaultdict(list)
-    for path, reason in reader.left_out.unreadable().items():
-        by_reason[reason].append(path)
-    for reason, paths in by_reason.items():
-        more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
-        remedy = " A clone without --filter has them." if reason == left_out.MISSING else ""
-        notes.append(f"Skipped in {name}, {reason}: {', '.join(paths[:3])}{more}.{remedy}")
-    return notes
 
 
 def _newest(

@@ -18,8 +18,9 @@ from gitblame_attrib.guard.judge import Judge
 from gitblame_attrib.guard.project import read_project
 from gitblame_attrib.guard.scene import Scene
 from gitblame_attrib.model.archive import Archive, require
-from gitblame_attrib.sources.corpus import Corpus, count_signatures, open_sources
+from gitblame_attrib.sources.corpus import Corpus, count_signatures
 from gitblame_attrib.sources.identities import identify
+from gitblame_attrib.sources.readers import open_sources
 from gitblame_attrib.sources.records import Stamp
 
 _FEWEST_SAMPLES = 3
