@@ -19,8 +19,8 @@ from gitblame_attrib.model.judge import Judge
 from gitblame_attrib.model.panel import Panel, Setting
 from gitblame_attrib.model.ridge import Experts
 from gitblame_attrib.snippet import CHANNELS, CODE, MESSAGE, Sample
-from gitblame_attrib.sources.corpus import SourceInfo
 from gitblame_attrib.sources.duplicates import passages
+from gitblame_attrib.sources.readers import SourceInfo
 from gitblame_attrib.sources.repository import Repository
 from gitblame_attrib.workers import Workers
 

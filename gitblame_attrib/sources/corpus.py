@@ -20,6 +20,8 @@ from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.readers import (
     Reader,
     Source,
+    SourceInfo,
+    describe,
     no_source,
     open_readers,
     source_notes,
@@ -27,15 +29,6 @@ from gitblame_attrib.sources.readers import (
 
 COMMITS_PER_AUTHOR = 60
 LINES_PER_COMMIT = 250
-
-
-@dataclass(frozen=True)
-class SourceInfo:
-    name: str
-    revision: str | None = None
-    """None for author folders."""
-    roots: tuple[str, ...] = ()
-    """The first commits, by which a clone or a fork of the same project is known."""
 
 
 @dataclass
@@ -180,15 +173,8 @@ def _newest(
     return kept
 
 
-def _info(reader: Reader) -> SourceInfo:
-    if isinstance(reader, AuthorFolders):
-        return SourceInfo(reader.name)
-    roots = sorted(id_ for id_, commit in reader.commits.items() if not commit.parents)
-    return SourceInfo(reader.repository.name, reader.repository.revision, tuple(roots))
-
-
 def _add_source(corpus: Corpus, reader: Reader, *, prefix: bool) -> None:
-    corpus.sources.append(_info(reader))
+    corpus.sources.append(describe(reader))
     name = corpus.sources[-1].name
     corpus.left_out.commits += reader.left_out.commits
     corpus.left_out.lines += reader.left_out.lines

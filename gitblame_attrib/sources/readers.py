@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gitblame_attrib.errors import InputError
@@ -22,6 +22,15 @@ from gitblame_attrib.sources.traversal import MinedCommit, open_traversal
 
 Source = str | Path | Iterable[MinedCommit]
 Reader = Evidence | AuthorFolders
+
+
+@dataclass(frozen=True)
+class SourceInfo:
+    name: str
+    revision: str | None = None
+    """None for author folders."""
+    roots: tuple[str, ...] = ()
+    """The first commits, by which a clone or a fork of the same project is known."""
 
 
 @contextmanager
@@ -60,6 +69,13 @@ def open_sources(sources: Sequence[Source], options: Options) -> Iterator[list[E
         yield [Evidence(each, options.paths, options.workers, only) for each, only in opened]
 
 
+def describe(reader: Reader) -> SourceInfo:
+    if isinstance(reader, AuthorFolders):
+        return SourceInfo(reader.name)
+    roots = sorted(id_ for id_, commit in reader.commits.items() if not commit.parents)
+    return SourceInfo(reader.repository.name, reader.repository.revision, tuple(roots))
+
+
 def no_source(reader: Evidence) -> InputError:
     name = reader.repository.name
     reasons = set(reader.left_out.files.values()) | set(
@@ -81,7 +97,7 @@ def no_source(reader: Evidence) -> InputError:
 
 def source_notes(reader: Reader) -> list[str]:
     """What users should know about the parts of a source that could not be read."""
-    name, notes = _info(reader).name, []
+    name, notes = describe(reader).name, []
     if reader.repository and reader.repository.shallow:
         notes.append(
             f"{name} is a shallow clone, so its oldest lines are left out;"
