@@ -33,7 +33,9 @@ def verdicts(scene: Scene, commits: list[str]) -> Iterator[tuple[str, int, Verdi
     proposals = scene.commits(commits)
     author, samples = proposals[0].record.author, [each.sample for each in proposals]
     here = scene.judge(author)
-    nobody = replace(scene.project, crowd=scene.project.crowd.where(lambda _: False), discounts={})
+    nobody = replace(
+        scene.project, crowd=scene.project.crowd.where(lambda _: False), discounts={}, shares={}
+    )
     alone, scores = replace(scene, project=nobody).judge(author), here.scores(samples)
     settings = {
         "code and message": (here, scores),

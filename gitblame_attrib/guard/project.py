@@ -42,11 +42,14 @@ class Project:
     """Whether I enrolled from this project or a fork of it."""
     discounts: dict[str, Discount] = field(default_factory=dict)
     """For each channel, and already taken off the crowd's scores. None with too few authors."""
+    shares: dict[str, float] = field(default_factory=dict)
+    """The blend of the scorer that the crowd was scored with."""
 
-    def discounted(self, scorer: Scorer, ignored: frozenset[str]) -> Scorer:
+    def adapted(self, scorer: Scorer, ignored: frozenset[str]) -> Scorer:
         """The scorer for the commits of an author with these names and addresses."""
         people = [n for n, each in enumerate(self.crowd.people) if each.handles & ignored]
-        return replace(scorer, discounts={c: d.without(people) for c, d in self.discounts.items()})
+        discounts = {channel: each.without(people) for channel, each in self.discounts.items()}
+        return replace(scorer.blended(self.shares), discounts=discounts)
 
     def common_zones(self, ignored: frozenset[str]) -> set[str]:
         others = {n for n, each in enumerate(self.crowd.people) if each.handles.isdisjoint(ignored)}
@@ -98,13 +101,17 @@ def _read(clone: Clone, revision: str, profile: Profile, options: Options) -> Pr
     enrolled = not profile.roots.isdisjoint(roots)
     project = Project(revision, commits, crowd, corpus.names, by_zone, enrolled)
     me = to_handles([*profile.marks.addresses, *profile.marks.names])
-    # The scores of authors seen at enrolment have no discount, and must not be mixed with these.
+    # The scores of authors seen at enrolment are plain, and must not be mixed with adapted ones.
     if enrolled or crowd.without(me).coders <= ENOUGH_AUTHORS:
         return project
     counted = np.array([person.handles.isdisjoint(me) for person in crowd.people])[crowd.owners]
+    shares = profile.scorer.even_shares(vectors)
+    scores = replace(scores, values=profile.scorer.blended(shares).values(vectors))
     discounts, scores = learn_discounts(vectors, scores, crowd.owners, counted)
     by_channel = dict(zip(CHANNELS, discounts, strict=True))
-    return replace(project, crowd=replace(crowd, scores=scores), discounts=by_channel)
+    return replace(
+        project, crowd=replace(crowd, scores=scores), discounts=by_channel, shares=shares
+    )
 
 
 def _parse(archive: Archive) -> Project:
@@ -115,7 +122,8 @@ def _parse(archive: Archive) -> Project:
     channels = CHANNELS if kept["discounts"] else ()
     discounts = {each: Discount.read(archive, each, len(crowd.people)) for each in channels}
     revision, commits = str(kept["revision"]), int(kept["commits"])
-    return Project(revision, commits, crowd, names, zones, kept["enrolled"], discounts)
+    shares = {channel: float(share) for channel, share in kept["shares"].items()}
+    return Project(revision, commits, crowd, names, zones, kept["enrolled"], discounts, shares)
 
 
 def _is_stale(project: Project, clone: Clone, revision: str) -> bool:

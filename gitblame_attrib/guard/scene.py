@@ -69,7 +69,7 @@ class Scene:
         regulars = sorted(spare.people, key=lambda person: -person.commits)
         extra = set(regulars[: max(ENOUGH_AUTHORS - crowd.coders, 0)])
         crowd += spare.where(extra.__contains__)
-        scorer = self.project.discounted(self.profile.scorer, ignored)
+        scorer = self.project.adapted(self.profile.scorer, ignored)
         masker = Masker([*self.project.names, *self.profile.marks.names])
         return Judge(replace(self.profile, scorer=scorer), crowd, masker)
 

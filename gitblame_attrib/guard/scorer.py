@@ -1,7 +1,7 @@
 """How like me a sample is: one linear model for each channel, in NumPy alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,6 +78,9 @@ class Weights:
 @dataclass(frozen=True)
 class Scorer:
     channels: Mapping[str, Weights]
+    ratios: Mapping[str, NDArray[np.float32]]
+    """Naive Bayes's weights for the same keys. It rates any stranger to my projects above their
+    authors, so it is blended in only where all the crowd are strangers too."""
     discounts: Mapping[str, Weights] = field(default_factory=dict)
     """What is taken off in the project at hand. No part of a profile's file."""
 
@@ -95,25 +98,43 @@ class Scorer:
             columns.append(self.channels[channel].score(each) - discount)
         return np.column_stack(columns)
 
+    def blended(self, shares: Mapping[str, float]) -> "Scorer":
+        """With this much of naive Bayes added in each channel."""
+        channels = {
+            name: replace(each, weights=each.weights + shares.get(name, 0) * self.ratios[name])
+            for name, each in self.channels.items()
+        }
+        return replace(self, channels=channels)
+
+    def even_shares(self, vectors: Sequence[Vectors]) -> dict[str, float]:
+        """The blend in which both experts vary as much among each channel's vectors."""
+        shares = {}
+        for channel, each in zip(CHANNELS, vectors, strict=True):
+            ridge, filled = self.channels[channel], each.sizes > 0
+            by_ratios = replace(ridge, weights=self.ratios[channel]).score(each)[filled]
+            if len(by_ratios) and by_ratios.std() > 1e-9:
+                shares[channel] = float(ridge.score(each)[filled].std() / by_ratios.std())
+        return shares
+
     def arrays(self) -> dict[str, NDArray[np.generic]]:
         return {
             f"{channel}-{name}": array
             for channel, weights in self.channels.items()
-            for name, array in vars(weights).items()
+            for name, array in {**vars(weights), "ratios": self.ratios[channel]}.items()
         }
 
     @classmethod
     def read(cls, archive: Archive) -> "Scorer":
-        channels = {}
+        channels, ratios = {}, {}
         for channel in CHANNELS:
             keys = archive.array(f"{channel}-keys", np.uint32, None)
             require((keys[1:] > keys[:-1]).all())
-            rarity, weights = (
+            rarity, weights, ratios[channel] = (
                 archive.array(f"{channel}-{name}", np.float32, len(keys) + 1)
-                for name in ("rarity", "weights")
+                for name in ("rarity", "weights", "ratios")
             )
             channels[channel] = Weights(keys, rarity, weights)
-        return cls(channels)
+        return cls(channels, ratios)
 
 
 def sizes_of(samples: Sequence[Sample], masker: Masker) -> Floats:

@@ -33,32 +33,29 @@ def train(
     authors = np.unique([each.author for each in others], return_inverse=True)[1]
     stretches = np.arange(len(own)) * _OWN_FOLDS // len(own)
     folds = np.r_[stretches, _OWN_FOLDS + authors].astype(np.intp)
-    channels, held_out = {}, np.zeros((len(samples), len(CHANNELS)))
+    channels, ratios, held_out = {}, {}, np.zeros((len(samples), len(CHANNELS)))
     for column, channel in enumerate(CHANNELS):
         vectors = extract(samples, channel, masker, workers)
         rows = np.flatnonzero(vectors.sizes)
-        channels[channel], held_out[rows, column] = _fit(vectors.take(rows), folds[rows])
+        fitted = _fit(vectors.take(rows), folds[rows])
+        channels[channel], ratios[channel], held_out[rows, column] = fitted
     scores = Scores(held_out, sizes_of(samples, masker))
-    return Scorer(channels), scores[folds < _OWN_FOLDS], scores[folds >= _OWN_FOLDS]
+    return Scorer(channels, ratios), scores[folds < _OWN_FOLDS], scores[folds >= _OWN_FOLDS]
 
 
-def _fit(vectors: Vectors, folds: NDArray[np.intp]) -> tuple[Weights, Floats]:
-    """Two linear experts as one, in which each varies as much among the others."""
+def _fit(vectors: Vectors, folds: NDArray[np.intp]) -> tuple[Weights, NDArray[np.float32], Floats]:
+    """Ridge's weights, those of naive Bayes, and each sample's held-out score by ridge."""
     mine = folds < _OWN_FOLDS
     if not mine.any():
-        return Weights.none(), np.zeros(len(folds))
+        return Weights.none(), np.zeros(1, np.float32), np.zeros(len(folds))
     space = Space.of(vectors, np.ones(BLOCKS, np.float32))
     frequency = np.diff(space.starts)
     shared = np.flatnonzero(frequency > 1)  # the rest are most of the keys, and tell nothing
     known, rarity = space.known(shared), space.rarity(np.append(frequency[shared], 0))
     dual, held_out = _ridge(space, folds, mine)
-    weights = known @ dual
-    if len(np.unique(folds[~mine])) > 1:
-        ratios, by_ratios = _naive_bayes(known.T.tocsr(), rarity[:-1], folds, mine)
-        if spread := by_ratios[~mine].std():
-            share = held_out[~mine].std() / spread
-            weights, held_out = weights + share * ratios, held_out + share * by_ratios
-    return Weights(space.keys[shared], rarity, np.append(weights, 0).astype(np.float32)), held_out
+    weights = np.append(known @ dual, 0).astype(np.float32)
+    ratios = (np.append(_log_ratios(known, mine), 0) / rarity).astype(np.float32)
+    return Weights(space.keys[shared], rarity, weights), ratios, held_out
 
 
 def _ridge(space: Space, folds: NDArray[np.intp], mine: NDArray[np.bool_]) -> tuple[Any, Floats]:
@@ -72,26 +69,11 @@ def _ridge(space: Space, folds: NDArray[np.intp], mine: NDArray[np.bool_]) -> tu
     return fits[:, -1], np.einsum("ij,ij->i", kernel, fits.T[folds]).astype(float)
 
 
-def _naive_bayes(
-    documents: Any, rarity: NDArray[np.float32], folds: NDArray[np.intp], mine: NDArray[np.bool_]
-) -> tuple[Floats, Floats]:
-    """Each feature's weight by how much more often I have it, and each sample's held-out score."""
-
-    def counts(rows: NDArray[np.bool_]) -> NDArray[np.intp]:
-        return np.bincount(documents[rows].indices, minlength=len(rarity))
-
-    def weigh(with_it: NDArray[np.intp], kept: NDArray[np.bool_]) -> Floats:
-        their_rate = (with_it[1] + 0.5) / (kept & ~mine).sum()
-        commits = (kept & mine).sum() + _PRIOR_COMMITS
-        my_rate = (with_it[0] + _PRIOR_COMMITS * their_rate) / commits
-        return np.asarray(np.log(my_rate / their_rate) * (with_it.sum(axis=0) > 1))
-
-    with_it, held_out = np.stack([counts(mine), counts(~mine)]), np.zeros(len(folds))
-    for fold in np.unique(folds):
-        hidden = folds == fold
-        part = documents[hidden]
-        rest = with_it[:, part.indices]
-        rest[int(fold >= _OWN_FOLDS)] -= counts(hidden)[part.indices]
-        part.data = part.data * weigh(rest, ~hidden) / rarity[part.indices]
-        held_out[hidden] = part.sum(axis=1)
-    return weigh(with_it, np.ones_like(mine)) / rarity, held_out
+def _log_ratios(known: Any, mine: NDArray[np.bool_]) -> Floats:
+    """How much more often I have each feature than the others do."""
+    if mine.all():
+        return np.zeros(known.shape[0])
+    with_me, with_them = np.stack([mine, ~mine]).astype(float) @ (known > 0).T
+    their_rate = (with_them + 0.5) / (~mine).sum()
+    my_rate = (with_me + _PRIOR_COMMITS * their_rate) / (mine.sum() + _PRIOR_COMMITS)
+    return np.asarray(np.log(my_rate / their_rate))
