@@ -99,15 +99,16 @@ def test_python_keeps_its_tree_docstrings_and_directives(ghost):
         ("bom.c", lambda raw: b"\xef\xbb\xbf" + raw.replace(b"\n", b"\r\n")),
         ('sub dir/é "q".c', lambda raw: raw),
         ("no-end.c", lambda raw: raw.rstrip(b"\n")),
-        ("latin.c", lambda raw: raw + b"\x0c\n/* \xe9 */\n"),
+        ("latin.c", lambda raw: raw.replace(b"@", b"\xe9\x0c")),
     ],
 )
 def test_a_file_as_it_is_really_saved_gets_the_same_edits(ghost, name, save):
-    ghost.stage({"plain.c": my_code()})
+    code = my_code() + "\n/* @ */\n"  # in both files, as a comment moves the scores
+    ghost.stage({"plain.c": code})
     plain = api.advise()
     apply(ghost, plain.patch, "--index")
     expected = save(Path("plain.c").read_bytes())
-    ghost.stage({"plain.c": None, name: save(my_code().encode())})
+    ghost.stage({"plain.c": None, name: save(code.encode())})
     apply(ghost, api.advise().patch, "--index")
     assert Path(name).read_bytes() == expected
 
