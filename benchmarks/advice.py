@@ -33,12 +33,11 @@ from gitblame_attrib.guard.advice.planning import plan
 from gitblame_attrib.guard.advice.proof import proven
 from gitblame_attrib.guard.authors import COMMITS_EACH, read_authors
 from gitblame_attrib.guard.cache import Cache
-from gitblame_attrib.guard.crowd import ENOUGH_AUTHORS, Crowd, to_handles
-from gitblame_attrib.guard.discounting import learn_discounts
+from gitblame_attrib.guard.crowd import Crowd, to_handles
 from gitblame_attrib.guard.judge import Judge
 from gitblame_attrib.guard.marks import Marks
 from gitblame_attrib.guard.profile import Profile
-from gitblame_attrib.guard.project import Project
+from gitblame_attrib.guard.project import Project, adapt
 from gitblame_attrib.guard.proposal import committed_proposals
 from gitblame_attrib.guard.scene import Scene
 from gitblame_attrib.snippet import CHANNELS, Sample
@@ -105,15 +104,11 @@ def judge_of(home: Place, away: Place, own: list[Sample], author: Stamp) -> Judg
     marks, nothing = Marks(me.names, me.addresses), np.empty(0, np.uint64)
     seen = Crowd.of(home.corpus, others, scores, here=False)
     profile = Profile(Path(), "", marks, model, seen, frozenset(), nothing, nothing, (None, None))
-    masker, mine = Masker(away.corpus.names), to_handles([*me.addresses, *me.names])
+    masker = Masker(away.corpus.names)
     vectors = [quick_extract(away.regulars, channel, masker, None) for channel in CHANNELS]
     scores = scorer.Scores(model.values(vectors), quick_sizes(away.regulars, masker))
-    crowd, discounts = Crowd.of(away.corpus, away.regulars, scores, here=True), {}
-    if crowd.without(mine).coders > ENOUGH_AUTHORS:
-        counted = np.array([each.handles.isdisjoint(mine) for each in crowd.people])[crowd.owners]
-        learned, scores = learn_discounts(vectors, scores, crowd.owners, counted)
-        crowd, discounts = replace(crowd, scores=scores), dict(zip(CHANNELS, learned, strict=True))
-    project = Project(None, 0, crowd, away.corpus.names, {}, False, discounts)
+    crowd = Crowd.of(away.corpus, away.regulars, scores, here=True)
+    project = adapt(Project(None, 0, crowd, away.corpus.names, {}, False), profile, vectors)
     return Scene(None, profile, project, OPTIONS, Cache((), False)).judge(author)
 
 

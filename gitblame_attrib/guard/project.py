@@ -1,6 +1,7 @@
 """What a check needs to know of the project that I commit to. Slow to read, and so cached."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -22,6 +23,7 @@ from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.readers import open_sources
 from gitblame_attrib.sources.records import read_records
+from gitblame_attrib.vectors import Vectors
 
 _NAME = ("project",)
 _STALE_COMMITS = 300
@@ -99,14 +101,21 @@ def _read(clone: Clone, revision: str, profile: Profile, options: Options) -> Pr
         zones.setdefault(record.author.zone, set()).add(owner)
     by_zone = {zone: sorted(people) for zone, people in zones.items()}
     enrolled = not profile.roots.isdisjoint(roots)
-    project = Project(revision, commits, crowd, corpus.names, by_zone, enrolled)
+    return adapt(
+        Project(revision, commits, crowd, corpus.names, by_zone, enrolled), profile, vectors
+    )
+
+
+def adapt(project: Project, profile: Profile, vectors: Sequence[Vectors]) -> Project:
+    """With the blend and the discounts that its crowd, whose vectors these are, calls for."""
+    crowd = project.crowd
     me = to_handles([*profile.marks.addresses, *profile.marks.names])
     # The scores of authors seen at enrolment are plain, and must not be mixed with adapted ones.
-    if enrolled or crowd.without(me).coders <= ENOUGH_AUTHORS:
+    if project.enrolled or crowd.without(me).coders <= ENOUGH_AUTHORS:
         return project
     counted = np.array([person.handles.isdisjoint(me) for person in crowd.people])[crowd.owners]
     shares = profile.scorer.even_shares(vectors)
-    scores = replace(scores, values=profile.scorer.blended(shares).values(vectors))
+    scores = replace(crowd.scores, values=profile.scorer.blended(shares).values(vectors))
     discounts, scores = learn_discounts(vectors, scores, crowd.owners, counted)
     by_channel = dict(zip(CHANNELS, discounts, strict=True))
     return replace(
