@@ -25,7 +25,7 @@ _ENOUGH_BYTES = np.array([60.0, 12.0])
 """Of code, or of message, without white space."""
 # The share of true links that go unnoticed, for one commit and for ten: by code alone, by messages
 # alone, and by both. Measured between real projects; see docs/guard-accuracy.md.
-_MISSED = {(True, False): (0.81, 0.62), (False, True): (0.63, 0.37), (True, True): (0.58, 0.27)}
+_MISSED = {(True, False): (0.82, 0.56), (False, True): (0.63, 0.25), (True, True): (0.58, 0.18)}
 _PLACES = 3
 _PLACE_LINES = 12
 
