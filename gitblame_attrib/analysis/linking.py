@@ -25,6 +25,8 @@ MAX_ACCOUNTS = 2_500
 LISTED_FROM = 0.25
 _FIRST_GUESS, _ROUNDS = 0.5, 6
 """The prior is estimated from the ratios, which depend on the prior; so both take turns."""
+_ENOUGH_TO_ESTIMATE = 50
+"""Among fewer accounts, an estimate of the prior would feed on a few chance likenesses."""
 _MAX_SAMPLES = 8_000
 _UNJUDGED_LISTED = 10
 _REHEARSED_SIZES = ((1, 1), (1, 8), (2, 2), (4, 4), (4, 16), (8, 16))
@@ -80,7 +82,13 @@ def link(
     pairs = scorer.among(everybody)
     # The real pairs stand for strangers too: they show how alike thin accounts get by chance.
     rehearsed = Pairs.join([scorer.rehearse(everybody, _REHEARSED_SIZES), pairs])
-    used, stated = _judge(pairs, rehearsed, len(keys), odds.prior, estimate=prior is None)
+    used, stated = _judge(
+        pairs,
+        rehearsed,
+        len(keys),
+        odds.prior,
+        estimate=prior is None and len(keys) >= _ENOUGH_TO_ESTIMATE,
+    )
     notes = corpus.notes + [pairing.TOO_FEW_TO_PAIR] * (stated is None)
     if len(accounts) == MAX_ACCOUNTS:
         notes.append(f"Only the {MAX_ACCOUNTS:,} accounts with the most work are compared.")

@@ -29,7 +29,7 @@ MIN_SAMPLES = 3
 """What an author needs to be a candidate, unless the corpus is small."""
 TOO_FEW_PEOPLE = (
     f"Probabilities need {MIN_PEOPLE} authors with enough work to rehearse on (about 8 commits"
-    " each, over a month or more), so candidates are only ranked and no match is named."
+    " or 5 files each), so candidates are only ranked and no match is named."
 )
 _LEAST_LANGUAGE_SHARE = 0.02
 _SMALL_CORPUS = 500

@@ -1,7 +1,7 @@
 """Have these two files, folders or accounts one author?"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,7 +20,7 @@ from gitblame_attrib.analysis.verdicts import rounded as rounded
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import WEIGHTS
 from gitblame_attrib.model.likeness import familiarity
-from gitblame_attrib.model.pair_odds import PairOdds, probabilities
+from gitblame_attrib.model.pair_odds import MIN_PEOPLE, PairOdds, probabilities
 from gitblame_attrib.model.pairs import PairScorer
 from gitblame_attrib.model.space import Space
 from gitblame_attrib.snippet import CODE, MESSAGE
@@ -116,9 +116,16 @@ def _in_one_form(sides: Sides, channels: Sequence[str]) -> tuple[list[Work], lis
     for target in sides.targets:
         own = (in_form(each, language, whole_files=sides.whole_files) for each in target.samples)
         kept = [sample for each in own if (sample := each.only(channels)).snippets]
-        pair.append(kept[-pairing.SAMPLES_PER_ACCOUNT :])
+        pair.append(kept[-_rehearsable(accounts.values()) :])
     each = max(8, sum(map(len, pair)) * 3 // 2)
     return pair, pairing.background_of(accounts.values(), each, _BACKGROUND_SAMPLES)
+
+
+def _rehearsable(background: Iterable[Work]) -> int:
+    """The most commits on a side for which enough other authors have two sides and a gap."""
+    sizes = sorted(len(own) for own in background if own[0].time is not None)
+    most = sizes[-MIN_PEOPLE] // 3 if len(sizes) >= MIN_PEOPLE else 0
+    return min(most or pairing.SAMPLES_PER_ACCOUNT, pairing.SAMPLES_PER_ACCOUNT)
 
 
 def _judged(result: Verification, features: Features, workers: Workers) -> Verification:

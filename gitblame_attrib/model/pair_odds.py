@@ -5,6 +5,7 @@ coefficients that saw either of its accounts.
 """
 
 from dataclasses import dataclass, field
+from math import perm
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,6 +73,8 @@ class PairOdds:
             inside = codes == code
             first, second = folds[inside.argmax()].tolist()
             ratios[inside] = features[inside] @ self._without(first, second)
+        # So many pairs of strangers can't show that a likeness is rarer than one in so many.
+        ratios = np.minimum(ratios, np.log(perm(len(self.folds), 2)))
         return np.where(pairs.amounts < self.pairs.amounts.min(), np.nan, ratios)
 
     def _folds_of(self, pairs: Pairs) -> Indices:

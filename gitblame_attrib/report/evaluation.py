@@ -49,6 +49,8 @@ def print_evaluation(result: Evaluation) -> None:
         heading(out, f"Test files that are in training too: {len(result.duplicates):,}")
         copies = ((each.test, each.training) for each in result.duplicates[:_DUPLICATES])
         out.print(table("test", "training", rows=copies))
+        if (hidden := len(result.duplicates) - _DUPLICATES) > 0:
+            out.print(plain(f"and {hidden:,} more in --json", "dim"))
         if result.accuracy_without_duplicates is not None:
             out.print(plain(f"Accuracy without them: {result.accuracy_without_duplicates:.3f}"))
     if result.explanation:

@@ -31,7 +31,8 @@ def print_verification(result: Verification) -> None:
             )
         )
     else:
-        out.print(plain(f"  no probability: {result.caveat}"))
+        score = "" if result.score is None else f" (likeness score {result.score:g})"
+        out.print(plain(f"  no probability: {result.caveat}{score}"))
     out.print(_footer(result))
 
 

@@ -65,3 +65,11 @@ def test_weak_likeness_raises_no_prior(seed):
     stated = link_probabilities(ratios, 0.02)
     assert np.allclose(stated, stated.T)
     assert 0 <= stated.min() <= stated.max() < 0.1
+
+
+def test_few_accounts_estimate_no_prior(write, tmp_path):
+    for number in range(10):
+        write(tmp_path / f"dev-{number}", number // 2, 6)
+    result = api.link(tmp_path)
+    assert (result.prior, result.groups) == (0.02, [])
+    assert max(pair.probability for pair in api.link(tmp_path, prior=0.5).pairs) < 0.99

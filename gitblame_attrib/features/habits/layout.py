@@ -56,8 +56,18 @@ def _spacing(name: str, operators: str, sign: str, languages: frozenset[str] | N
     spaced = f" (?<={_LEFT} ){operator} {_RIGHT}"
     tight = f"(?<={_LEFT})(?<!\\d[eE]){operator}{_RIGHT}"
     forms = (
-        Form("spaced", f"puts spaces around `{sign}`, as in `a {sign} b`", spaced, " {o} "),
-        Form("tight", f"puts no spaces around `{sign}`, as in `a{sign}b`", tight, "{o}"),
+        Form(
+            "spaced",
+            f"puts spaces around operators like `{sign}`, as in `a {sign} b`",
+            spaced,
+            " {o} ",
+        ),
+        Form(
+            "tight",
+            f"puts no spaces around operators like `{sign}`, as in `a{sign}b`",
+            tight,
+            "{o}",
+        ),
     )
     return _layout(name, forms=forms, languages=languages)
 
