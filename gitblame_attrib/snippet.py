@@ -1,11 +1,12 @@
 """What every source yields: snippets, grouped into the samples that vote."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 CODE = "code"
 MESSAGE = "message"
 CHANNELS = (CODE, MESSAGE)
+LINES_PER_COMMIT = 250
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,20 @@ class Sample:
     @property
     def code_lines(self) -> int:
         return sum(snippet.line_count for snippet in self.channel(CODE))
+
+
+def cap_lines(snippets: Sequence[Snippet], cap: int = LINES_PER_COMMIT) -> tuple[Snippet, ...]:
+    """At most `cap` lines of code, taken from the longest snippets, and the message."""
+    code = [snippet for snippet in snippets if snippet.channel == CODE][:cap]
+    lengths = sorted(snippet.line_count for snippet in code)
+    room = longest = cap
+    for shorter, length in enumerate(lengths):
+        if length > (share := room // (len(lengths) - shorter)):
+            longest = share
+            break
+        room -= length
+    messages = [snippet.head(cap) for snippet in snippets if snippet.channel == MESSAGE]
+    return (*(snippet.head(longest) for snippet in code), *messages)
 
 
 def split_lines(content: bytes) -> list[bytes]:

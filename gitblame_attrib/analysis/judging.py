@@ -15,9 +15,9 @@ from gitblame_attrib.analysis.training import fit
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.model.panel import Question
 from gitblame_attrib.model.rehearsal import ANYWHERE
-from gitblame_attrib.snippet import CODE, Sample, Snippet
+from gitblame_attrib.snippet import CODE, LINES_PER_COMMIT, Sample, Snippet, cap_lines
 from gitblame_attrib.sources.binaries import kind_of, kinds_of, require_source
-from gitblame_attrib.sources.corpus import LINES_PER_COMMIT, cap_lines, gather
+from gitblame_attrib.sources.corpus import gather
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.targets import Target

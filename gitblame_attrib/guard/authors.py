@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from gitblame_attrib.snippet import Sample
+from gitblame_attrib.snippet import Sample, cap_lines
 from gitblame_attrib.sources.commits import Commit, Signature
-from gitblame_attrib.sources.corpus import Corpus, cap_lines, identify_everybody, make_sample
+from gitblame_attrib.sources.corpus import Corpus, identify_everybody, make_sample
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.folders import AuthorFolders

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gitblame_attrib.guard.scorer import Scores
 from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.snippet import CHANNELS, CODE, Sample
-from gitblame_attrib.sources.corpus import Corpus
+
+if TYPE_CHECKING:
+    from gitblame_attrib.sources.corpus import Corpus
 
 ENOUGH_AUTHORS = 20
 """A project with fewer is topped up with the authors seen at enrolment."""
@@ -32,7 +34,7 @@ class Crowd:
     """Person by person, oldest commit first."""
 
     @classmethod
-    def of(cls, corpus: Corpus, samples: Sequence[Sample], scores: Scores, here: bool) -> "Crowd":
+    def of(cls, corpus: "Corpus", samples: Sequence[Sample], scores: Scores, here: bool) -> "Crowd":
         people = []
         for author, own in groupby(samples, lambda sample: sample.author):
             identity = corpus.identities[author]

@@ -3,27 +3,27 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
-from gitblame_attrib.guard.authors import read_authors
 from gitblame_attrib.guard.cache import Cache
 from gitblame_attrib.guard.crowd import ENOUGH_AUTHORS, Crowd, to_handles
 from gitblame_attrib.guard.discount import Discount
-from gitblame_attrib.guard.discounting import learn_discounts
 from gitblame_attrib.guard.profile import Profile
 from gitblame_attrib.guard.scorer import Scorer, Scores, sizes_of
 from gitblame_attrib.model.archive import Archive
 from gitblame_attrib.snippet import CHANNELS, Sample
 from gitblame_attrib.sources.clone import Clone
-from gitblame_attrib.sources.corpus import Corpus
 from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.readers import open_sources
 from gitblame_attrib.sources.records import read_records
 from gitblame_attrib.vectors import Vectors
+
+if TYPE_CHECKING:
+    from gitblame_attrib.sources.corpus import Corpus
 
 _NAME = ("project",)
 _STALE_COMMITS = 300
@@ -75,14 +75,18 @@ def load_project(
     return project
 
 
-def read_project(clone: Clone, revision: str, options: Options) -> tuple[Corpus, list[str], int]:
+def read_project(clone: Clone, revision: str, options: Options) -> tuple["Corpus", list[str], int]:
     """The work of its regular authors, its first commits, and the length of its history."""
+    # A check with a fresh cache never gets here, and has no time for these imports.
+    from gitblame_attrib.guard.authors import read_authors
+    from gitblame_attrib.sources.readers import open_sources
+
     with open_sources([clone.common_dir], replace(options, rev=revision)) as (reader,):
         roots = [id_ for id_, commit in reader.commits.items() if not commit.parents]
         return read_authors([reader]), roots, len(reader.commits)
 
 
-def others_samples(corpus: Corpus, ignored: frozenset[str]) -> list[Sample]:
+def others_samples(corpus: "Corpus", ignored: frozenset[str]) -> list[Sample]:
     identities = corpus.identities.items()
     left = {key for key, who in identities if to_handles([*who.addresses, *who.names]) & ignored}
     return [sample for sample in corpus.samples if sample.author not in left]
@@ -108,6 +112,8 @@ def _read(clone: Clone, revision: str, profile: Profile, options: Options) -> Pr
 
 def adapt(project: Project, profile: Profile, vectors: Sequence[Vectors]) -> Project:
     """With the blend and the discounts that its crowd, whose vectors these are, calls for."""
+    from gitblame_attrib.guard.discounting import learn_discounts
+
     crowd = project.crowd
     me = to_handles([*profile.marks.addresses, *profile.marks.names])
     # The scores of authors seen at enrolment are plain, and must not be mixed with adapted ones.

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gitblame_attrib.guard.results import Unread
-from gitblame_attrib.snippet import Sample, Snippet
+from gitblame_attrib.snippet import Sample, Snippet, cap_lines
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.additions import Additions, committed_additions, staged_additions
 from gitblame_attrib.sources.changes import split_change
 from gitblame_attrib.sources.clone import Clone
 from gitblame_attrib.sources.commits import is_revert, message_snippet
-from gitblame_attrib.sources.corpus import cap_lines
 from gitblame_attrib.sources.patches import FilePatch
 from gitblame_attrib.sources.paths import PathFilter
 from gitblame_attrib.sources.records import Record

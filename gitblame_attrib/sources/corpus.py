@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.snippet import CODE, MESSAGE, Sample, Snippet
+from gitblame_attrib.snippet import CODE, Sample, Snippet, cap_lines
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.binaries import require_one_kind
 from gitblame_attrib.sources.commits import Commit, Signature
@@ -28,7 +28,6 @@ from gitblame_attrib.sources.readers import (
 )
 
 COMMITS_PER_AUTHOR = 60
-LINES_PER_COMMIT = 250
 
 
 @dataclass
@@ -146,20 +145,6 @@ def make_sample(
 ) -> Sample:
     own_names = tuple(dict.fromkeys(commit.signature))
     return Sample(commit.id, author, cap_lines(snippets), commit.time, source, own_names)
-
-
-def cap_lines(snippets: Sequence[Snippet], cap: int = LINES_PER_COMMIT) -> tuple[Snippet, ...]:
-    """At most `cap` lines of code, taken from the longest snippets, and the message."""
-    code = [snippet for snippet in snippets if snippet.channel == CODE][:cap]
-    lengths = sorted(snippet.line_count for snippet in code)
-    room = longest = cap
-    for shorter, length in enumerate(lengths):
-        if length > (share := room // (len(lengths) - shorter)):
-            longest = share
-            break
-        room -= length
-    messages = [snippet.head(cap) for snippet in snippets if snippet.channel == MESSAGE]
-    return (*(snippet.head(longest) for snippet in code), *messages)
 
 
 def _newest(

@@ -12,8 +12,7 @@ from typing import NamedTuple
 from gitblame_attrib.features.habits.reading import Reading, decode, encode
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.guard.advice.results import Replacement
-from gitblame_attrib.snippet import Sample, Snippet, split_lines
-from gitblame_attrib.sources.corpus import cap_lines
+from gitblame_attrib.snippet import Sample, Snippet, cap_lines, split_lines
 
 _BOM = "\ufeff"
 
