@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from gitblame_attrib.model.ballot import Ballot, Scores
 from gitblame_attrib.model.calibration import OTHER, with_prior
@@ -82,9 +83,10 @@ class Panel:
         return cls(tuple(training.experts for training in trainings), known.counts(), judges)
 
     def score(self, channels: Sequence[Vectors], workers: Workers) -> Scores:
-        values = workers.map(
-            lambda n: self.experts[n].score(channels[n]), range(len(channels)), "Scoring"
-        )
+        with threadpool_limits(1):  # as in training, or the last digits depend on the machine
+            values = workers.map(
+                lambda n: self.experts[n].score(channels[n]), range(len(channels)), "Scoring"
+            )
         sizes = np.stack([vectors.sizes for vectors in channels], axis=1, dtype=np.float32)
         return Scores(np.stack(values, axis=1), sizes)
 

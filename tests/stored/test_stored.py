@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from repos import Repo, address
-from synthetic import Author
+from synthetic import Author, changes, write_repository
 
 from gitblame_attrib import api
 from gitblame_attrib.guard.profile import Profile
@@ -42,8 +42,9 @@ def test_a_model_of_format_1_still_gives_its_answer():
     assert answer.candidates[0].probability == pytest.approx(0.9316, abs=0.001)
 
 
-def test_a_profile_of_format_1_still_gives_its_verdicts(team, cli, monkeypatch, tmp_path):
-    clone = Repo.clone(team, tmp_path / "clone")
+def test_a_profile_of_format_1_still_gives_its_verdicts(cli, monkeypatch, tmp_path):
+    others = [each for n in range(10, 34) for each in changes(f"dev-{n}", n, 10)]
+    clone = Repo(write_repository(tmp_path / "project", others))
     monkeypatch.chdir(clone.path)
     for style, verdict in ((3, "linkable"), (40, "not-detected")):
         author = Author(style, "new")
