@@ -45,6 +45,9 @@ def split_authors(repo: Path, plain: api.Report, copy: Path) -> set[frozenset[st
         lambda found: b"\nauthor " + second.get(found[1], found[2]),
         stream,
     )
+    for row in git(copy, "rev-list", "--objects", "--missing=print", branch).splitlines():
+        if row.startswith(b"?"):  # a file that the clone lacks
+            stream = re.sub(rb"\nM \d+ %b [^\n]*" % row[1:], b"", stream)
     git(copy, "fast-import", "--quiet", "--force", "--date-format=raw-permissive", stdin=stream)
     return pairs
 

@@ -1,6 +1,7 @@
 """Who wrote this file, these lines or this commit?"""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -42,10 +43,11 @@ def who(
     options, odds = options or Options(), verdicts.Odds.of(prior, threshold)
     if not targets:
         raise InputError("There is nothing to judge; name a file, FILE:FROM-TO, a commit or -.")
-    trained = None if model is None else as_model(model)
-    with ExitStack() as stack:
+    with ThreadPoolExecutor(1) as beside, ExitStack() as stack:
+        loading = None if model is None else beside.submit(as_model, model)  # while git blames
         reader = TargetReader(Path(repo), options, stack)
         asked = [reader.read(target) for target in targets]
+        trained = loading.result() if loading else None
         if trained is None:
             if any(kinds_of(target.samples) - {SOURCE} for target in asked):
                 raise InputError(
