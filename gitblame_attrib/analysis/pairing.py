@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gitblame_attrib.analysis.results import Calibration
+from gitblame_attrib.analysis.training import one_thread_for_sums
 from gitblame_attrib.analysis.verdicts import calibration_of
 from gitblame_attrib.features.blocks import WEIGHTS
 from gitblame_attrib.features.extract import extract
@@ -50,11 +51,8 @@ class Features:
         )
 
     def scorer(self, workers: Workers) -> PairScorer:
-        import scipy.linalg  # noqa: F401  (the limit below holds only for loaded libraries)
-        from threadpoolctl import threadpool_limits
-
         counts = np.array([len(own) for own in self.accounts])
-        with threadpool_limits(1):
+        with one_thread_for_sums():
             channels = workers.map(
                 lambda v: Likeness(Space.of(v, WEIGHTS).kernel(), counts),
                 self.channels,
