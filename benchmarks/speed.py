@@ -39,11 +39,12 @@ def report(repo: Path, task: Path, scratch: Path, yardstick: Path) -> Iterator[R
 
 
 def snippets(repo: Path, task: Path, scratch: Path, yardstick: Path) -> Iterator[Row]:
-    included = [f"--include=*.{extension}" for extension in EXTENSIONS]
-    ours = cost(*COMMAND, "snippets", repo, "-o", scratch / "out.jsonl", "--no-cache", *included)
-    paths = {json.loads(row)["path"] for row in (scratch / "out.jsonl").open()}
-    same_files = "^(" + "|".join(map(re.escape, sorted(paths))) + ")$"
-    yield "git-fame", ours, cost("git-fame", "-j2", "-s", "--incl", same_files, repo)
+    some = [f"--include=*.{extension}" for extension in EXTENSIONS]
+    for files, globs in (("all source files", []), ("C, C++, Python and JavaScript", some)):
+        ours = cost(*COMMAND, "snippets", repo, "-o", scratch / "out.jsonl", "--no-cache", *globs)
+        paths = {json.loads(row)["path"] for row in (scratch / "out.jsonl").open()}
+        same_files = "^(" + "|".join(map(re.escape, sorted(paths))) + ")$"
+        yield f"git-fame; {files}", ours, cost("git-fame", "-j2", "-s", "--incl", same_files, repo)
 
 
 def cached(repo: Path, task: Path, scratch: Path, yardstick: Path) -> Iterator[Row]:

@@ -87,7 +87,7 @@ def split_lines(content: bytes) -> list[bytes]:
     content = content.removeprefix(b"\xef\xbb\xbf")
     if not content:
         return []
-    return [line.removesuffix(b"\r") for line in content.removesuffix(b"\n").split(b"\n")]
+    return content.removesuffix(b"\n").removesuffix(b"\r").replace(b"\r\n", b"\n").split(b"\n")
 
 
 def to_text(raw: bytes) -> str:

@@ -199,7 +199,7 @@ def unit_of(sources: list[Revision]) -> str:
     return "commit" if any(each.revision for each in sources) else "file"
 
 
-def frame(rows: list[dict[str, Any]], columns: list[str] | None = None) -> pd.DataFrame:
+def frame(rows: list[Any], columns: list[str] | None = None) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(rows, columns=columns)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, fields
+from operator import add, attrgetter
 from typing import TYPE_CHECKING
 
 from gitblame_attrib.analysis.results import frame
@@ -51,18 +52,20 @@ class Snippets:
     measures: list[dict[str, float]] | None = None
     """For each row, where they were asked for. One that is absent is zero."""
 
-    def to_frame(self) -> pd.DataFrame:
+    def table(self) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+        """The names of the columns, and each row's cells."""
         columns = [field.name for field in fields(SnippetRow)]
-        table = frame(
-            [{name: getattr(row, name) for name in columns} for row in self.rows], columns
-        )
+        cells = map(attrgetter(*columns), self.rows)
         if self.measures is None:
-            return table
-        from sklearn.feature_extraction import DictVectorizer
+            return columns, cells
+        zeros = dict.fromkeys(sorted(set().union(*self.measures)), 0.0)
+        rounded = ({name: round(float(own[name]), 6) for name in own} for own in self.measures)
+        values = (tuple((zeros | own).values()) for own in rounded)
+        return [*columns, *zeros], map(add, cells, values)
 
-        vectorizer = DictVectorizer(sparse=False)
-        values = vectorizer.fit_transform(self.measures).round(6)
-        return table.join(type(table)(values, columns=vectorizer.feature_names_))
+    def to_frame(self) -> pd.DataFrame:
+        columns, cells = self.table()
+        return frame(list(cells), columns)
 
 
 def snippets(
@@ -129,7 +132,11 @@ def _snippets(reader: Evidence, history: bool) -> Iterator[tuple[Snippet, bool]]
         owned = blamed.get(id_, [])
         groups = [([snippet for snippet, _ in owned], True)]
         if id_ in past:
-            surviving = {origin for _, origins in owned for origin in origins}
+            surviving = {
+                origin
+                for snippet, file in owned
+                for origin in file.origins[snippet.line - 1 : snippet.last_line]
+            }
             gone = [part for hunk in past[id_] for part in overwritten(hunk, surviving)]
             groups.append((gone + reader.message(id_), False))
         for group, current in groups:

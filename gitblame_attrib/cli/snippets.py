@@ -22,6 +22,6 @@ def command(source: str, output: Path, past: bool, features: bool, options: Opti
 
     require_format(output)
     result = snippets(source, history=past, features=features, options=options)
-    write_table(result.to_frame(), output)
+    write_table(*result.table(), output)
     print(printable(f"Wrote {count(len(result.rows), 'snippet')}: {output}"))
     print_notes([*left_out_lines(result.left_out), *result.notes])

@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gitblame_attrib.errors import InputError
 
@@ -71,6 +72,7 @@ _FAMILIES = {"cpp": "c", "typescript": "javascript", "tsx": "javascript"}
 _BY_EXTENSION = {end: language for language in _ROWS for end in language.extensions.split()}
 
 
+@lru_cache(maxsize=1 << 14)
 def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(posixpath.splitext(path)[1].lower())
 

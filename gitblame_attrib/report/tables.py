@@ -1,17 +1,16 @@
 """Tables as files: CSV, JSON Lines or Parquet."""
 
-from __future__ import annotations
-
+import codecs
+import csv
+import json
 import re
+from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from gitblame_attrib.analysis.results import frame
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.files import replacing
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _FORMATS = (".csv", ".jsonl", ".parquet")
 _FORMULA = re.compile(r"'|\s*[=+\-@]")
@@ -26,16 +25,20 @@ def require_format(path: Path) -> None:
         raise InputError("Parquet needs pyarrow; `pip install pyarrow`, or write .csv or .jsonl.")
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
+def write_table(columns: list[str], rows: Iterable[Sequence[object]], path: Path) -> None:
     require_format(path)
     with replacing(path) as stream:
         match path.suffix.lower():
             case ".csv":
-                table.map(_as_text).to_csv(stream, index=False, lineterminator="\r\n")
+                writer = csv.writer(codecs.getwriter("utf-8")(stream))
+                writer.writerow(columns)
+                writer.writerows(map(_as_text, row) for row in rows)
             case ".jsonl":
-                table.to_json(stream, orient="records", lines=True)
+                encode = json.JSONEncoder(separators=(",", ":")).encode
+                for row in rows:
+                    stream.write(b"%b\n" % encode(dict(zip(columns, row, strict=True))).encode())
             case _:
-                table.to_parquet(stream, index=False)
+                frame(list(rows), columns).to_parquet(stream, index=False)
 
 
 def _as_text(cell: object) -> object:

@@ -1,11 +1,14 @@
 """Runs git blame, and groups its answer into runs of lines from one commit."""
 
+import marshal
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
-from typing import NamedTuple
+from functools import cached_property
+from itertools import groupby, starmap
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
 
 from gitblame_attrib.snippet import split_lines
 from gitblame_attrib.sources.git import GitError
@@ -13,31 +16,55 @@ from gitblame_attrib.sources.patches import unquote_path
 from gitblame_attrib.sources.repository import Repository, as_lines
 from gitblame_attrib.workers import Codec, Workers
 
-_ENTRY = re.compile(rb"^([0-9a-f]{40,64}) (\d+) (\d+) (\d+)\n(?s:.*?)^filename (.*)$", re.MULTILINE)
+_ENTRY = re.compile(rb"(\w+) (\d+) (\d+) (\d+)\n(?:(?!filename ).*+\n)*+filename (.*+)\n")
 _MANY_FILES = 8
 
+Label = TypeVar("Label")
+Origin = tuple[str, str, int]
+"""The commit, path and line where a line was first written."""
 
-class Origin(NamedTuple):
-    """Where a line was first written."""
+
+class Stretch(NamedTuple):
+    """Lines that follow each other today, as they did in the commit that wrote them."""
 
     commit: str
     path: str
-    line: int
+    first: int
+    """The number of the first line, in that commit's version of the file at that path."""
+    length: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class BlamedFile:
     path: str
     lines: list[bytes]
-    origins: list[Origin]
+    stretches: list[Stretch]
+
+    @property
+    def commits(self) -> list[str]:
+        """Of each line."""
+        return [each.commit for each in self.stretches for _ in range(each.length)]
+
+    @cached_property
+    def origins(self) -> list[Origin]:
+        """Of each line."""
+        return [
+            (commit, path, line)
+            for commit, path, first, length in self.stretches
+            for line in range(first, first + length)
+        ]
 
     def runs(self) -> Iterator[tuple[str, range]]:
-        """Each stretch of lines from one commit, as indices of lines."""
-        start = 0
-        for commit, group in groupby(origin.commit for origin in self.origins):
-            run = range(start, start + len(list(group)))
-            yield commit, run
-            start = run.stop
+        """Each run of lines from one commit, as indices of lines."""
+        return join_runs((each.commit, each.length) for each in self.stretches)
+
+
+def join_runs(parts: Iterable[tuple[Label, int]]) -> Iterator[tuple[Label, range]]:
+    """From labels with their numbers of lines to the indices of each run that has one label."""
+    start = 0
+    for label, group in groupby(parts, itemgetter(0)):
+        run = range(start, start := start + sum(map(itemgetter(1), group)))
+        yield label, run
 
 
 def blame_files(
@@ -50,34 +77,34 @@ def blame_files(
     options = ("--incremental", "-w", "--no-textconv", f"--ignore-revs-file={ignore_file}")
     starts = _last_changes(repository) if len(paths) >= _MANY_FILES else {}
 
-    def blame(path: str) -> bytes | None:
+    def blame(path: str) -> list[Stretch] | None:
         start = starts.get(path, repository.revision)
         try:
-            return git.run("--literal-pathspecs", "blame", *options, start, "--", path)
+            return _parse(git.run("--literal-pathspecs", "blame", *options, start, "--", path))
         except GitError as error:
             if error.lacks_object:
                 return None
             raise
 
-    def blame_all(unread: Sequence[str]) -> list[bytes | None]:
+    def blame_all(unread: Sequence[str]) -> list[list[Stretch] | None]:
         if len(unread) >= _MANY_FILES and not repository.shallow:
             graph = ("commit-graph", "write", "--stdin-commits", "--changed-paths", "--no-progress")
             git.run(*graph, stdin=as_lines([repository.revision]))
         return workers.map(blame, unread, "Blaming files")
 
     setting = ascii((sorted(ignored), sorted(repository.shallow))).encode()
-    codec: Codec[str, bytes | None] = Codec(
+    codec: Codec[str, list[Stretch] | None] = Codec(
         lambda path: ("blame", path, starts.get(path, repository.revision), setting),
-        lambda output: output,
-        lambda output: output,
+        lambda found: None if found is None else marshal.dumps(list(map(tuple, found))),
+        lambda value: list(starmap(Stretch, marshal.loads(value))),
     )
-    outputs = workers.cached(blame_all, paths, codec)
+    blamed = workers.cached(blame_all, paths, codec)
     contents = repository.contents(repository.files[path] for path in paths)
     return {
         path: None
-        if output is None
-        else BlamedFile(path, split_lines(contents[repository.files[path]]), _parse(output))
-        for path, output in zip(paths, outputs, strict=True)
+        if stretches is None
+        else BlamedFile(path, split_lines(contents[repository.files[path]]), stretches)
+        for path, stretches in zip(paths, blamed, strict=True)
     }
 
 
@@ -96,9 +123,10 @@ def _last_changes(repository: Repository) -> dict[str, str]:
     return starts
 
 
-def _parse(output: bytes) -> list[Origin]:
-    origins: list[Origin] = []
-    for commit, first, _, count, path in sorted(_ENTRY.findall(output), key=lambda e: int(e[2])):
-        id_, name, start = commit.decode(), unquote_path(path), int(first)
-        origins += [Origin(id_, name, line) for line in range(start, start + int(count))]
-    return origins
+def _parse(output: bytes) -> list[Stretch]:
+    entries = sorted(_ENTRY.findall(output), key=lambda entry: int(entry[2]))
+    names = {path: unquote_path(path) for path in {entry[4] for entry in entries}}
+    return [
+        Stretch(commit.decode(), names[path], int(first), int(length))
+        for commit, first, _, length, path in entries
+    ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from gitblame_attrib.snippet import Snippet
@@ -39,23 +39,23 @@ class Change:
 
 def split_change(files: Iterable[FilePatch], paths: PathFilter, commit: str = "") -> Change:
     files = list(files)
-    removed = {
-        line for file in files for hunk in file.hunks for line in _essences(hunk.removed) if line
-    }
+    befores = [[_essences(hunk.removed) for hunk in file.hunks] for file in files]
+    removed: set[bytes] = set().union(*chain.from_iterable(befores))
+    removed.discard(b"")
     change = Change()
-    for file in files:
+    for file, own in zip(files, befores, strict=True):
         language = paths.language(file.path)
         runs = [run for hunk in file.hunks for run in hunk.added]
         if not language or not runs:
             continue
         # The marks of a generated file are in its header, which a later hunk does not have.
         judge = why_left_out if runs[0][0] == 1 else why_unreadable
-        if reason := judge(b"\n".join(line for _, lines in runs for line in lines)):
+        if reason := judge(b"\n".join([b"\n".join(lines) for _, lines in runs])):
             change.skipped[file.path] = reason
             continue
-        for hunk in file.hunks:
+        for hunk, before in zip(file.hunks, own, strict=True):
             context = b"\n".join(hunk.removed + hunk.unchanged)[:_MAX_CONTEXT_BYTES]
-            for line, lines, reason in _split_hunk(hunk, removed):
+            for line, lines, reason in _split_hunk(hunk, before, removed):
                 if reason:
                     change.dropped.append(Dropped(file.path, line, len(lines), reason))
                 elif (text := b"\n".join(lines)).strip():
@@ -69,23 +69,30 @@ def _essences(lines: list[bytes]) -> list[bytes]:
     return b"\n".join(lines).translate(_SAME_QUOTES, _FORMATTING).split(b"\n")
 
 
-def _split_hunk(hunk: Hunk, removed: set[bytes]) -> Iterator[tuple[int, list[bytes], str | None]]:
-    """Runs of added lines, each with its first line's number and the reason to drop it, if any."""
-    before = _essences(hunk.removed)
+def _split_hunk(
+    hunk: Hunk, before: list[bytes], removed: set[bytes]
+) -> Iterator[tuple[int, list[bytes], str | None]]:
+    """Runs of added lines, each with its first line's number and the reason to drop it, if any.
+
+    `before` has the essences of the hunk's removed lines, and `removed` those of the change's.
+    """
+    if not removed and not hunk.removed:
+        yield from ((start, lines, None) for start, lines in hunk.added)
+        return
     same, replaced = set(before), b"".join(before)[:_MAX_SEARCH_BYTES]
     for start, lines in hunk.added:
-        if not removed and not hunk.removed:
-            yield start, lines, None
-            continue
         essences = _essences(lines)
         reasons = [
             left_out.REFORMATTED
-            if line in same or line in replaced
+            if line in same or replaced.find(line) >= 0
             else left_out.MOVED
             if line in removed
             else None
             for line in essences
         ]
+        if not any(reasons):
+            yield start, lines, None
+            continue
         sure = [
             reason if len(line) >= _TELLING_BYTES else None
             for line, reason in zip(essences, reasons, strict=True)

@@ -1,13 +1,13 @@
 """A repository's evidence: the snippets of its commits, less what their authors did not write."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from gitblame_attrib.snippet import Snippet
 from gitblame_attrib.sources import left_out
-from gitblame_attrib.sources.blame import BlamedFile, Origin, blame_files
+from gitblame_attrib.sources.blame import BlamedFile, Origin, blame_files, join_runs
 from gitblame_attrib.sources.commits import (
     Commit,
     Signature,
@@ -21,6 +21,9 @@ from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.paths import PathFilter, looks_vendored, reasons_to_leave_out
 from gitblame_attrib.sources.repository import Repository
 from gitblame_attrib.workers import Workers
+
+_DroppedLines = dict[tuple[str, str], dict[int, str]]
+"""By commit and path, the reason for each line that was only moved or reformatted."""
 
 
 class Evidence:
@@ -97,53 +100,34 @@ class Evidence:
             return []
         return [snippet] if snippet.text else []
 
-    def blamed(self) -> dict[str, list[tuple[Snippet, list[Origin]]]]:
-        """The lines that each commit still owns, placed in today's files, with their origins."""
+    def blamed(self) -> dict[str, list[tuple[Snippet, BlamedFile]]]:
+        """The lines that each commit still owns, placed in today's files."""
         source = {p: blob for p, blob in self.repository.files.items() if self.paths.language(p)}
         self._judge(source)
         wanted = [path for path in source if path not in self.left_out.files]
         blamed = blame_files(self.repository, wanted, self.ignored, self.workers)
         self.left_out.files.update((path, left_out.MISSING) for path in wanted if not blamed[path])
         files = [file for file in blamed.values() if file]
-        owners = {origin.commit for file in files for origin in file.origins}
-        reasons = {id_: self.why_not_own(self.commits[id_]) for id_ in owners}
-        dropped = self._dropped_lines([id_ for id_ in sorted(owners) if not reasons[id_]])
-        owned: dict[str, list[tuple[Snippet, list[Origin]]]] = defaultdict(list)
+        owners = {stretch.commit for file in files for stretch in file.stretches}
+        reasons = {id_: self.why_not_own(c) for id_, c in self.commits.items() if id_ in owners}
+        dropped = self._dropped_lines([id_ for id_, reason in reasons.items() if not reason])
+        owned: dict[str, list[tuple[Snippet, BlamedFile]]] = defaultdict(list)
         for file in files:
-            for commit, run in file.runs():
-                if reason := reasons[commit]:
+            language = self.paths.language(file.path) or ""
+            for (commit, reason), run in join_runs(_with_reasons(file, reasons, dropped)):
+                if reason:
                     self.left_out.lines[reason] += len(run)
-                else:
-                    owned[commit] += self._cut(file, run, dropped)
+                elif (text := b"\n".join(file.lines[run.start : run.stop])).strip():
+                    snippet = Snippet(text, language, file.path, run.start + 1, commit)
+                    owned[commit].append((snippet, file))
         return dict(owned)
 
-    def _cut(
-        self, file: BlamedFile, run: range, dropped: dict[Origin, str]
-    ) -> Iterator[tuple[Snippet, list[Origin]]]:
-        """The snippets of a run, around the lines that its commit only moved or reformatted."""
-        language = self.paths.language(file.path) or ""
-
-        def why_dropped(index: int) -> str | None:
-            origin = file.origins[index]
-            adopted = origin.path != file.path and looks_vendored(origin.path)
-            return left_out.VENDORED if adopted else dropped.get(origin)
-
-        for reason, group in groupby(run, why_dropped):
-            indices = list(group)
-            part = slice(indices[0], indices[-1] + 1)
-            if reason:
-                self.left_out.lines[reason] += len(indices)
-            elif (text := b"\n".join(file.lines[part])).strip():
-                origins = file.origins[part]
-                yield Snippet(text, language, file.path, part.start + 1, origins[0].commit), origins
-
-    def _dropped_lines(self, commits: Sequence[str]) -> dict[Origin, str]:
-        return {
-            Origin(id_, dropped.path, line): dropped.reason
-            for id_, read in self._read_changes(commits).items()
-            for dropped in read.change.dropped
-            for line in range(dropped.line, dropped.line + dropped.lines)
-        }
+    def _dropped_lines(self, commits: Sequence[str]) -> _DroppedLines:
+        found: _DroppedLines = defaultdict(dict)
+        for id_, read in self._read_changes(commits).items():
+            for path, first, lines, reason in read.change.dropped:
+                found[id_, path].update(dict.fromkeys(range(first, first + lines), reason))
+        return found
 
     def _read_changes(self, commits: Sequence[str]) -> dict[str, CommitChange]:
         unread = [id_ for id_ in commits if id_ not in self._changes]
@@ -158,6 +142,20 @@ class Evidence:
         }
         self._judged.update(new)
         self.left_out.files.update(reasons_to_leave_out(self.repository, new, self.paths))
+
+
+def _with_reasons(
+    file: BlamedFile, reasons: Mapping[str, str | None], dropped: _DroppedLines
+) -> Iterator[tuple[tuple[str, str | None], int]]:
+    """So many lines at a time: their commit, and why it did not write them, if it did not."""
+    for commit, path, first, length in file.stretches:
+        reason = reasons[commit]
+        if not reason and path != file.path and looks_vendored(path):
+            reason = left_out.VENDORED
+        if reason or not (own := dropped.get((commit, path))):
+            yield (commit, reason), length
+        else:
+            yield from (((commit, own.get(line)), 1) for line in range(first, first + length))
 
 
 def overwritten(snippet: Snippet, surviving: Collection[Origin]) -> Iterator[Snippet]:

@@ -5,8 +5,6 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
-from operator import itemgetter
 
 PATCH_OPTIONS = (
     *("--patch", "--unified=3", "--inter-hunk-context=0", "--find-renames", "-l1000", "--text"),
@@ -18,7 +16,8 @@ PATCH_OPTIONS = (
 # Every line of content carries a prefix, so none can look like the start of a file or a hunk.
 _FILE_START = b"\ndiff --git "
 _HUNK_START = b"\n@@ -"
-_NEW_START = re.compile(rb"\d+(?:,\d+)? \+(\d+)")
+# Lines with one sign. diff.suppressBlankEmpty drops the space of an empty line.
+_RUN = re.compile(rb"(?:\n\+.*+)++|(?:\n-.*+)++|(?:\n .*+)++|\n(?![^\n])")
 _PATH = re.compile(rb"^(?:---|\+\+\+) (\"?[ab]/.*?)\t?$", re.MULTILINE)
 _NOT_REGULAR = re.compile(rb"^(?:index \S+|(?:new|deleted) file mode) 1[26]0000$", re.MULTILINE)
 _BOM = b"\xef\xbb\xbf"
@@ -50,21 +49,21 @@ def parse_patch(patch: bytes) -> Iterator[FilePatch]:
 
 
 def _parse_hunk(text: bytes) -> Hunk:
-    header, *rows = text.split(b"\n")
-    number = int(_NEW_START.findall(header)[0])
+    number = int(text.split(b"+", 1)[1].split(b" ", 1)[0].partition(b",")[0])
     hunk = Hunk()
-    for sign, group in groupby(rows, itemgetter(slice(1))):
-        lines = [row[1:] for row in group]
+    for run in _RUN.findall(text):
+        start = run[:2]
+        lines = run[2:].split(start)
         if number <= 1:
             lines[0] = lines[0].removeprefix(_BOM)
-        if sign == b"-":
+        if start == b"\n-":
             hunk.removed += lines
-        elif sign == b"+":
+            continue
+        if start == b"\n+":
             hunk.added.append((number, lines))
-            number += len(lines)
-        elif sign in (b" ", b""):  # diff.suppressBlankEmpty drops the space of an empty line
+        else:
             hunk.unchanged += lines
-            number += len(lines)
+        number += len(lines)
     return hunk
 
 

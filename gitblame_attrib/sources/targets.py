@@ -162,8 +162,8 @@ class TargetReader:
         if blamed is None:
             raise InputError(f"The history of {name} is incomplete; clone without --filter.")
         # Line numbers mean nothing to blame once the file is edited, so then all of it counts.
-        origins = blamed.origins[span] if blamed.lines == lines else blamed.origins
-        return Target(name, [sample], frozenset(origin.commit for origin in origins), repository)
+        commits = blamed.commits[span] if blamed.lines == lines else blamed.commits
+        return Target(name, [sample], frozenset(commits), repository)
 
     def _commits(self, name: str) -> Target:
         try:
