@@ -18,12 +18,13 @@ from zlib import crc32
 import platformdirs
 
 from gitblame_attrib.features.languages import LANGUAGES
+from gitblame_attrib.workers import chunks
 
 MAX_BYTES = 2 * 1024**3
+_KEYS_AT_ONCE = 500
 _SCHEMA = """
-PRAGMA auto_vacuum = FULL;
 PRAGMA page_size = 16384;
-PRAGMA synchronous = OFF;
+PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS entries (key BLOB UNIQUE, day INTEGER, sum INTEGER, value BLOB);
 """
 
@@ -54,10 +55,10 @@ def read(keys: Sequence[bytes]) -> dict[bytes, bytes]:
     """The values that are there and whole."""
     found, stale, today = {}, [], _today()
     with suppress(sqlite3.Error, OSError, UnicodeError), _database() as database:
-        for key in keys:
-            query = "SELECT day, sum, value FROM entries WHERE key = ?"
-            for day, checksum, value in database.execute(query, (key,)):
-                if isinstance(value, bytes) and checksum == crc32(value, crc32(key)):
+        for some in chunks(keys, _KEYS_AT_ONCE):
+            query = f"SELECT * FROM entries WHERE key IN ({','.join('?' * len(some))})"
+            for key, day, checksum, value in database.execute(query, some):
+                if type(key) is type(value) is bytes and checksum == crc32(value, crc32(key)):
                     found[key] = value
                     stale += [(today, key)] * (day != today)
         database.executemany("UPDATE entries SET day = ? WHERE key = ?", stale)
@@ -94,7 +95,9 @@ def _database() -> Iterator[sqlite3.Connection]:
     path.touch(0o600)
     try:
         with closing(sqlite3.connect(path, timeout=5)) as database, database:
-            database.executescript(_SCHEMA)
+            database.execute("PRAGMA synchronous = OFF")
+            if not database.execute("PRAGMA table_info(entries)").fetchall():
+                database.executescript(_SCHEMA)
             yield database
     except sqlite3.DatabaseError as error:
         if getattr(error, "sqlite_errorname", "") != "SQLITE_BUSY":

@@ -68,6 +68,10 @@ class Sample:
         return sum(snippet.line_count for snippet in self.channel(CODE))
 
 
+def sample_order(sample: Sample) -> tuple[str, int, int]:
+    return sample.author, sample.source, sample.time or 0
+
+
 def cap_lines(snippets: Sequence[Snippet], cap: int = LINES_PER_COMMIT) -> tuple[Snippet, ...]:
     """At most `cap` lines of code, taken from the longest snippets, and the message."""
     code = [snippet for snippet in snippets if snippet.channel == CODE][:cap]

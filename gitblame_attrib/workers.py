@@ -46,13 +46,15 @@ class Workers:
     def count(self) -> int:
         return self.jobs or available_cores()
 
-    def map(self, job: Callable[[Item], Result], items: Sequence[Item], label: str) -> list[Result]:
-        """The results, in the order of the items."""
+    def map(
+        self, job: Callable[[Item], Result], items: Sequence[Item], label: str = ""
+    ) -> list[Result]:
+        """The results, in the order of the items. Without a label, no progress is shown."""
         if len(items) < 2:
             return [job(item) for item in items]
         pool = ThreadPoolExecutor(self.count)
         try:
-            return self._collect(pool.map(job, items), len(items), label)
+            return list(self.counting(pool.map(job, items), len(items), label))
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -64,7 +66,7 @@ class Workers:
             return self.map(job, items, label)
         from gitblame_attrib.cluster import run_on_cluster
 
-        return self._collect(run_on_cluster(self.scheduler, job, items), len(items), label)
+        return list(self.counting(run_on_cluster(self.scheduler, job, items), len(items), label))
 
     def cached(
         self,
@@ -91,13 +93,12 @@ class Workers:
         """As `cached`, for one costly result."""
         return self.cached(lambda _: [compute()], [None], codec, least=1)[0]
 
-    def _collect(self, results: Iterable[Result], total: int, label: str) -> list[Result]:
-        done = []
-        for result in results:
-            done.append(result)
-            if self.progress:
-                self.progress(label, len(done), total)
-        return done
+    def counting(self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
+        """The items, with progress shown as they are taken."""
+        for done, item in enumerate(items, 1):
+            yield item
+            if self.progress and label and total > 1:
+                self.progress(label, done, total)
 
 
 def chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:

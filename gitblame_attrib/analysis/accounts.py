@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gitblame_attrib.analysis import verdicts
+from gitblame_attrib.analysis.extraction import Extraction
 from gitblame_attrib.analysis.reasons import Explanation
 from gitblame_attrib.analysis.results import Account, Merged
 from gitblame_attrib.analysis.trained import Model
@@ -42,6 +43,7 @@ class Inquiry:
     options: Options
     odds: verdicts.Odds
     screening: bool
+    extraction: Extraction
     model: Model
     fitted: Fitted | None
     """None for a saved model."""
@@ -61,12 +63,15 @@ class Inquiry:
         """Without a saved model, one is trained on everybody who is not selected."""
         screening = not any(identity.selected for identity in corpus.identities.values())
         default = verdicts.PRIOR_SCREENING if screening else verdicts.PRIOR_SINGLED_OUT
-        given = corpus, repositories, options, verdicts.Odds.of(prior, threshold, default)
+        odds = verdicts.Odds.of(prior, threshold, default)
+        names = [*(saved.names if saved else ()), *corpus.names]
+        extraction = Extraction(names, options, keep=not screening)  # for the accounts' links
+        given = corpus, repositories, options, odds, screening, extraction
         if saved:
-            return cls(*given, screening, saved, None, saved.source_of(repositories[0]))
+            return cls(*given, saved, None, saved.source_of(repositories[0]))
         others = [s for s in corpus.samples if not corpus.identities[s.author].selected]
-        fitted = fit(corpus, others, options, least_authors=1 + screening)
-        return cls(*given, screening, fitted.model, fitted, None)
+        fitted = fit(corpus, others, options, least_authors=1 + screening, extraction=extraction)
+        return cls(*given, fitted.model, fitted, None)
 
     @property
     def channels(self) -> tuple[int, ...]:
@@ -91,10 +96,10 @@ class Inquiry:
         """The selected accounts, or else everybody in the first `own_sources` sources."""
         model, fitted, subjects = self.model, self.fitted, _subjects(self.corpus, own_sources)
         numbers = {author: number for number, author in enumerate(model.authors)}
-        names = self.corpus.names
         for keys in chunks(list(subjects), _ACCOUNTS_AT_ONCE):
             new = [s for key in keys if not (fitted and key in numbers) for s in subjects[key]]
-            scores, start = model.score(new, self.options.workers, names), 0
+            vectors = self.extraction.vectors(new, model.channels)
+            scores, start = model.panel.score(vectors, self.options.workers), 0
             accounts, questions = [], []
             for key in keys:
                 samples, author = subjects[key], numbers.get(key)

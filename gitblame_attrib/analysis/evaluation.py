@@ -147,7 +147,9 @@ def _run(
         from gitblame_attrib.analysis.comparison import compare
 
         return compare(corpus, folds, classifier, explain, options)
-    extraction = Extraction(corpus.names, options, corpus.samples if len(folds) > 1 else ())
+    extraction = Extraction(corpus.names, options, keep=len(folds) > 1)
+    if len(folds) > 1:
+        extraction.vectors(corpus.samples)
     if len(folds) == 1 or len(corpus.samples) > _SIDE_BY_SIDE:
         return [t for fold in folds for t in trials_of(corpus, fold, options, extraction)], []
     alone = replace(options, jobs=1, progress=None)

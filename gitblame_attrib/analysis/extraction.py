@@ -1,5 +1,6 @@
-"""Feature vectors for training and test, extracted once however many folds ask for them."""
+"""Feature vectors, extracted once however often they are asked for."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,18 +14,22 @@ from gitblame_attrib.vectors import Vectors
 
 
 class Extraction:
-    def __init__(self, names: Sequence[str], options: Options, kept: Sequence[Sample] = ()) -> None:
-        """The vectors of the `kept` samples stay in memory."""
-        self._masker, self._options = Masker(names), options
-        self._kept: dict[Sample, list[NDArray[np.uint32]]] = {}
-        if kept:
-            channels = self.vectors(kept)
-            self._kept = {each: [v.row(n) for v in channels] for n, each in enumerate(kept)}
+    def __init__(self, names: Sequence[str], options: Options, *, keep: bool = False) -> None:
+        """With `keep`, the vectors stay in memory."""
+        self._masker, self._options, self._keep = Masker(names), options, keep
+        self._kept: dict[str, dict[Sample, NDArray[np.uint32]]] = defaultdict(dict)
 
-    def vectors(self, samples: Sequence[Sample]) -> list[Vectors]:
-        """For each channel, a row for each sample."""
-        channels, workers = self._options.channels, self._options.workers
-        if self._kept and all(sample in self._kept for sample in samples):
-            rows = [self._kept[sample] for sample in samples]
-            return [Vectors.of_rows([row[n] for row in rows]) for n in range(len(channels))]
-        return [extract(samples, channel, self._masker, workers) for channel in channels]
+    def vectors(self, samples: Sequence[Sample], channels: Sequence[str] = ()) -> list[Vectors]:
+        """For each of these channels, or else of the options', a row for each sample."""
+        return [self._of_channel(samples, each) for each in channels or self._options.channels]
+
+    def _of_channel(self, samples: Sequence[Sample], channel: str) -> Vectors:
+        if not self._keep:
+            return extract(samples, channel, self._masker, self._options.workers)
+        kept = self._kept[channel]
+        if new := [sample for sample in samples if sample not in kept]:
+            vectors = extract(new, channel, self._masker, self._options.workers)
+            kept.update((sample, vectors.row(row)) for row, sample in enumerate(new))
+            if len(new) == len(samples):
+                return vectors
+        return Vectors.of_rows([kept[sample] for sample in samples])

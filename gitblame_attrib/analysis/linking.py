@@ -8,6 +8,7 @@ import numpy as np
 
 from gitblame_attrib.analysis import pairing, verdicts
 from gitblame_attrib.analysis.accounts import Inquiry
+from gitblame_attrib.analysis.extraction import Extraction
 from gitblame_attrib.analysis.pairing import Features, Work
 from gitblame_attrib.analysis.results import Link
 from gitblame_attrib.analysis.verdicts import is_trivial as is_trivial
@@ -78,7 +79,8 @@ def link(
         )
     keys, workers, everybody = list(accounts), options.workers, np.arange(len(accounts))
     channels = [c for c in options.channels if any(s.channel(c) for s in corpus.samples)]
-    scorer = Features.of(list(accounts.values()), channels, corpus.names, workers).scorer(workers)
+    extraction = Extraction(corpus.names, options)
+    scorer = Features.of(list(accounts.values()), channels, extraction).scorer(workers)
     pairs = scorer.among(everybody)
     # The real pairs stand for strangers too: they show how alike thin accounts get by chance.
     rehearsed = Pairs.join([scorer.rehearse(everybody, _REHEARSED_SIZES), pairs])
@@ -114,7 +116,7 @@ def links_among_selected(inquiry: Inquiry) -> list[Link]:
     size = min(int(np.median([len(own) for own in asked.values()])), 8)
     others = (own for key, own in accounts.items() if not corpus.identities[key].selected)
     everybody = [*asked.values(), *pairing.background_of(others, 3 * size, _REPORT_BACKGROUND)]
-    scorer = Features.of(everybody, inquiry.options.channels, corpus.names, workers).scorer(workers)
+    scorer = Features.of(everybody, inquiry.options.channels, inquiry.extraction).scorer(workers)
     prior = min(inquiry.odds.prior, verdicts.PRIOR_SINGLED_OUT) / (len(asked) - 1)
     rehearsed = scorer.rehearse(range(len(asked), len(everybody)), [(size, size), (1, size)])
     if not (odds := PairOdds.of(rehearsed, verdicts.PRIOR_SCREENING / len(everybody))):

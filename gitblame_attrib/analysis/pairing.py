@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gitblame_attrib.analysis.extraction import Extraction
 from gitblame_attrib.analysis.results import Calibration
 from gitblame_attrib.analysis.training import one_thread_for_sums
 from gitblame_attrib.analysis.verdicts import calibration_of
 from gitblame_attrib.features.blocks import WEIGHTS
-from gitblame_attrib.features.extract import extract
-from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.likeness import Likeness
 from gitblame_attrib.model.pair_odds import MIN_PEOPLE, PairOdds, probabilities
 from gitblame_attrib.model.pairs import PairScorer
@@ -38,10 +37,11 @@ class Features:
 
     @classmethod
     def of(
-        cls, accounts: Sequence[Work], channels: Sequence[str], names: list[str], workers: Workers
+        cls, accounts: Sequence[Work], channels: Sequence[str], extraction: Extraction
     ) -> "Features":
-        samples, masker = [sample for own in accounts for sample in own], Masker(names)
-        return cls(accounts, [extract(samples, channel, masker, workers) for channel in channels])
+        return cls(
+            accounts, extraction.vectors([each for own in accounts for each in own], channels)
+        )
 
     def without(self, account: int) -> "Features":
         owners = np.repeat(np.arange(len(self.accounts)), [len(own) for own in self.accounts])
@@ -53,11 +53,9 @@ class Features:
     def scorer(self, workers: Workers) -> PairScorer:
         counts = np.array([len(own) for own in self.accounts])
         with one_thread_for_sums():
-            channels = workers.map(
-                lambda v: Likeness(Space.of(v, WEIGHTS).kernel(), counts),
-                self.channels,
-                "Comparing",
-            )
+            channels = [
+                Likeness(Space.of(each, WEIGHTS), counts, workers) for each in self.channels
+            ]
         sizes = np.sum([vectors.sizes for vectors in self.channels], axis=0) + 1
         amounts = np.minimum(sizes / np.median(sizes), 1)
         times = [np.array([sample.time for sample in own], float) for own in self.accounts]

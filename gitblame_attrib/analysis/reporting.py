@@ -42,7 +42,8 @@ def report(
     saved = None if model is None else as_model(model)
     known = [known] if isinstance(known, str | Path) else known
     with open_readers([source, *known], options) as readers:
-        corpus = gather(readers, options, [accounts] if isinstance(accounts, str) else accounts)
+        globs = [accounts] if isinstance(accounts, str) else accounts
+        corpus = gather(readers, options, globs, checkpoint=saved is None and options.history)
         require_source(corpus.samples, "`report`")
         if not corpus.has_commits:
             options = replace(options, channels=[CODE])

@@ -14,13 +14,14 @@ from gitblame_attrib.analysis.trained import Model, code_passages
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import FILE_WEIGHTS, WEIGHTS
 from gitblame_attrib.features.languages import OTHER, family_of
+from gitblame_attrib.model import learning
 from gitblame_attrib.model.ballot import Scores
-from gitblame_attrib.model.folded import learn
 from gitblame_attrib.model.judge import MIN_PEOPLE
-from gitblame_attrib.model.panel import Panel
+from gitblame_attrib.model.panel import Panel, train_judges
 from gitblame_attrib.model.rehearsal import Known, held_out
 from gitblame_attrib.model.ridge import Training
-from gitblame_attrib.snippet import CODE, Sample, squeeze
+from gitblame_attrib.model.space import Mask, Space
+from gitblame_attrib.snippet import CODE, Sample, sample_order, squeeze
 from gitblame_attrib.sources.corpus import Corpus, read_corpus
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.readers import Source
@@ -78,7 +79,7 @@ def fit(
     extraction: Extraction | None = None,
 ) -> Fitted:
     """Fit to some of a corpus's samples, with a judge for each set of channels (default: all)."""
-    samples = candidates_samples(samples)
+    samples, recent = _settled_and_recent(samples, corpus.recent)
     authors = tuple(dict.fromkeys(sample.author for sample in samples))
     require_authors(corpus, len(authors), least_authors)
     numbers = {author: number for number, author in enumerate(authors)}
@@ -93,11 +94,12 @@ def fit(
     wanted = [tuple(map(channels.index, each)) for each in list(channel_sets) or [channels]]
     weights = WEIGHTS if corpus.has_commits else FILE_WEIGHTS
     with one_thread_for_sums():
-        trainings = workers.map(
-            lambda v: learn(v, known.labels, weights, workers), vectors, "Learning"
-        )
-        del vectors
-        panel = Panel.train(known, trainings, wanted, workers)
+        spaces = workers.map(lambda each: Space.of(each, weights, recent), vectors)
+        learned = [learning.learn(vectors.pop(0), space, known.labels, workers) for space in spaces]
+        settled = known if recent is None else known.only(~recent)
+        judges = train_judges(settled, learned, wanted, workers)
+    panel = Panel(tuple(each.experts for each in learned), known.counts(), judges)
+    trainings = [each.training for each in learned]
     languages = Counter(part.language for sample in samples for part in sample.channel(CODE))
     language = max(languages, key=languages.__getitem__, default=OTHER.name)
     sources, nothing, families = tuple(corpus.sources), np.empty(0, np.uint64), _families(samples)
@@ -128,7 +130,7 @@ def require_authors(corpus: Corpus, authors: int, least: int = 2) -> None:
 
 def candidates_samples(samples: Sequence[Sample]) -> list[Sample]:
     """The samples of those who have enough; in a large corpus only each one's newest."""
-    ordered = sorted(samples, key=lambda sample: (sample.author, sample.source, sample.time or 0))
+    ordered = sorted(samples, key=sample_order)
     counts = Counter(sample.author for sample in ordered)
     enough = {author for author, count in counts.items() if count >= MIN_SAMPLES}
     if len(ordered) > _SMALL_CORPUS and len(enough) >= MIN_PEOPLE:
@@ -141,6 +143,21 @@ def candidates_samples(samples: Sequence[Sample]) -> list[Sample]:
     # Files have no newest, and a corpus of files is small or large as its user chose.
     kept = (_distinct(own) if own[0].time is None else own[-cap:] for own in groups)
     return [sample for own in kept for sample in own]
+
+
+def _settled_and_recent(
+    samples: Sequence[Sample], commits: frozenset[str] | None
+) -> tuple[list[Sample], Mask | None]:
+    """The samples to learn, and which are recent: those of an author who is known without them."""
+    if commits is None:
+        return candidates_samples(samples), None
+    counts = Counter(sample.author for sample in samples if sample.id not in commits)
+    recent = {s.id: s for s in samples if s.id in commits and counts[s.author] >= MIN_SAMPLES}
+    settled = candidates_samples([sample for sample in samples if sample.id not in recent])
+    ordered = sorted([*settled, *recent.values()], key=sample_order)
+    if len(ordered) > learning.MOST_EXACT:
+        return ordered, None
+    return ordered, np.array([sample.id in recent for sample in ordered], bool)
 
 
 def _families(samples: Sequence[Sample]) -> frozenset[str]:

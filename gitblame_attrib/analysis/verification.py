@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from gitblame_attrib.analysis import pairing, verdicts
+from gitblame_attrib.analysis.extraction import Extraction
 from gitblame_attrib.analysis.judging import channels_of, in_form
 from gitblame_attrib.analysis.pairing import Features, Work
 from gitblame_attrib.analysis.results import Amount, Calibration
@@ -99,7 +100,7 @@ def verify(
         notes=sides.notes,
     )
     if others:
-        features = Features.of([*pair, *others], channels, sides.names, options.workers)
+        features = Features.of([*pair, *others], channels, Extraction(sides.names, options))
         result = _judged(result, features, options.workers)
     return replace(
         result, notes=result.notes + [n for c, n in _NOTES.items() if c == result.caveat]
@@ -141,7 +142,7 @@ def _judged(result: Verification, features: Features, workers: Workers) -> Verif
         return replace(result, caveat=verdicts.NOT_REHEARSED)
     ratio, strangers = odds.log_ratios(asked), rehearsed[~rehearsed.same]
     trivial = any(map(is_trivial, pair))
-    if not trivial and _is_foreign(features):
+    if not trivial and _is_foreign(features, workers):
         return replace(result, caveat=UNLIKE_BACKGROUND)
     if trivial or np.isnan(ratio[0]):
         return replace(result, caveat=verdicts.TOO_LITTLE)
@@ -172,7 +173,7 @@ def _is_copy(pair: Sequence[Work]) -> bool:
     return bool(len(fewer) and np.isin(fewer, more).mean() >= _COPIED_SHARE)
 
 
-def _is_foreign(features: Features) -> bool:
+def _is_foreign(features: Features, workers: Workers) -> bool:
     """Whether both sides are much further from the background than its own samples are."""
     if not _languages(features.accounts[:2]).keys() <= _languages(features.accounts[2:]).keys():
         return True
@@ -180,7 +181,7 @@ def _is_foreign(features: Features) -> bool:
         return False  # commits are of their own project
     counts = [len(own) for own in features.accounts]
     owners = np.repeat([0, *range(len(counts) - 1)], counts)
-    known = familiarity(Space.of(features.channels[0], WEIGHTS).kernel(), owners)
+    known = familiarity(Space.of(features.channels[0], WEIGHTS).kernel(workers), owners)
     sides = np.split(known[owners == 0], counts[:1])
     low, usual = np.quantile(known[owners > 0], [0.05, 0.5])
     return bool(max(map(np.mean, sides)) < min(low, _FOREIGN * usual))

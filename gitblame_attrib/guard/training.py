@@ -37,33 +37,37 @@ def train(
     for column, channel in enumerate(CHANNELS):
         vectors = extract(samples, channel, masker, workers)
         rows = np.flatnonzero(vectors.sizes)
-        fitted = _fit(vectors.take(rows), folds[rows])
+        fitted = _fit(vectors.take(rows), folds[rows], workers)
         channels[channel], ratios[channel], held_out[rows, column] = fitted
     scores = Scores(held_out, sizes_of(samples, masker))
     return Scorer(channels, ratios), scores[folds < _OWN_FOLDS], scores[folds >= _OWN_FOLDS]
 
 
-def _fit(vectors: Vectors, folds: NDArray[np.intp]) -> tuple[Weights, NDArray[np.float32], Floats]:
+def _fit(
+    vectors: Vectors, folds: NDArray[np.intp], workers: Workers
+) -> tuple[Weights, NDArray[np.float32], Floats]:
     """Ridge's weights, those of naive Bayes, and each sample's held-out score by ridge."""
     mine = folds < _OWN_FOLDS
     if not mine.any():
         return Weights.none(), np.zeros(1, np.float32), np.zeros(len(folds))
     space = Space.of(vectors, np.ones(BLOCKS, np.float32))
-    frequency = np.diff(space.starts)
+    frequency = space.frequency
     shared = np.flatnonzero(frequency > 1)  # the rest are most of the keys, and tell nothing
     known, rarity = space.known(shared), space.rarity(np.append(frequency[shared], 0))
-    dual, held_out = _ridge(space, folds, mine)
+    dual, held_out = _ridge(space, folds, mine, workers)
     weights = np.append(known @ dual, 0).astype(np.float32)
     ratios = (np.append(_log_ratios(known, mine), 0) / rarity).astype(np.float32)
     return Weights(space.keys[shared], rarity, weights), ratios, held_out
 
 
-def _ridge(space: Space, folds: NDArray[np.intp], mine: NDArray[np.bool_]) -> tuple[Any, Floats]:
+def _ridge(
+    space: Space, folds: NDArray[np.intp], mine: NDArray[np.bool_], workers: Workers
+) -> tuple[Any, Floats]:
     """Each sample's weight and held-out score, when I count as much as all the others together."""
     importance = np.where(mine, max((~mine).sum(), 1) / mine.sum(), 1)
     penalty = (PENALTY * importance.mean() / importance).astype(np.float32)
     intercept = 0 if mine.all() else 1  # with nobody else, it would explain everything
-    kernel = space.kernel()
+    kernel = space.kernel(workers)
     inverse = linalg.inv(kernel + intercept + np.diag(penalty), overwrite_a=True)
     fits = duals(inverse, mine.astype(np.float32), folds)
     return fits[:, -1], np.einsum("ij,ij->i", kernel, fits.T[folds]).astype(float)

@@ -19,8 +19,6 @@ from gitblame_attrib.model.space import Floats, Indices, Space
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Workers
 
-MOST_EXACT = 12_000
-"""The most samples for which ridge is solved exactly."""
 BUCKETS = 8_192
 _RARE_BUCKETS = 1_024
 _RARE_SHARE = 0.1
@@ -37,7 +35,7 @@ class FoldedExperts(Experts):
     sums: Floats
     """Of each author's documents, by bucket and author."""
 
-    def _score(self, vectors: Vectors) -> tuple[Floats, Floats]:
+    def _score(self, vectors: Vectors, workers: Workers) -> tuple[Floats, Floats]:
         columns, values = self.space.weigh(vectors)
         folded = _unit(self.folding.fold(columns, values.__getitem__, len(vectors))).T
         ridge = folded @ self.dual[:-1] + SHARED**0.5 * self.dual[-1]
@@ -58,11 +56,11 @@ class FoldedExperts(Experts):
 
 
 class FoldedTraining(Training):
-    def __init__(self, vectors: Vectors, labels: Indices, weights: Floats) -> None:
+    def __init__(self, vectors: Vectors, space: Space, labels: Indices) -> None:
         from scipy.linalg import cho_solve, solve_triangular
 
-        space, own = self._prepare(vectors, labels, weights)
-        frequency = np.diff(space.starts)
+        super().__init__(vectors.sizes, labels)
+        own, frequency = self._own, space.frequency
         rareness = np.sqrt(1 / (1 + frequency / (_RARE_SHARE * len(space))))
         rare = Folding.of(space, rareness, _RARE_BUCKETS).fold_known(space)
         self._errors = [_gram(rare[:, rows]) + _NOISE * _identity(rows) for rows in own]
@@ -113,7 +111,7 @@ class FoldedTraining(Training):
 
     def _ridge_without(self, author: int, inside: Indices, kept: NDArray[np.bool_]) -> Floats:
         """By Woodbury's identity, from what the author's documents add to the equations."""
-        rows = slice(*self._starts[author : author + 2])
+        rows = self._own[author]
         errors, leverage = self._errors[author].astype(float), self._leverages[author]
         before, after = np.linalg.inv(errors), np.zeros_like(errors)
         staying = np.ix_(*[np.delete(np.arange(len(errors)), inside)] * 2)
@@ -124,15 +122,6 @@ class FoldedTraining(Training):
         )
         release = np.linalg.inv(_identity(rows) - leverage @ (before - after))
         return np.asarray(release[inside].astype(np.float32) @ fitted)
-
-
-def learn(
-    vectors: Vectors, labels: Indices, weights: Floats, workers: Workers | None = None
-) -> Training:
-    """Fit one channel's experts with the solver that suits the number of samples."""
-    if len(vectors) > MOST_EXACT:
-        return FoldedTraining(vectors, labels, weights)
-    return Training(vectors, labels, weights, workers)
 
 
 def _unit(folded: Floats) -> Floats:

@@ -31,7 +31,7 @@ class Folding:
     def of(cls, space: Space, weights: NDArray[Any], width: int) -> "Folding":
         """Features are dealt out by their mass, so that the heaviest do not share a bucket."""
         buckets = np.empty(len(weights), np.int32)
-        order = np.argsort(-np.diff(space.starts) * weights**2, kind="stable")
+        order = np.argsort(-space.frequency * weights**2, kind="stable")
         buckets[order] = np.arange(len(weights)) % width
         signs = np.where(space.keys >> 13 & 1, 1, -1)
         return cls(width, buckets, (signs * weights).astype(np.float32))
@@ -70,7 +70,7 @@ def loyalty(space: Space, labels: Indices) -> NDArray[np.float64]:
     It runs from 0 to 1: the intraclass correlation. What belongs to a task and not to a person
     has little, and would only fill the buckets with noise.
     """
-    frequency = np.diff(space.starts)
+    frequency = space.frequency
     siblings = np.bincount(labels, space.filled) - 1
     measured = np.flatnonzero(frequency > _MEASURED_FROM)
     found = np.zeros(len(frequency))

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.model import calibration
-from gitblame_attrib.model.archive import Archive, pack, require, unpack
+from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.model.ballot import Ballot, pair_features
 from gitblame_attrib.model.calibration import NOBODY, OTHER, Outcomes, Reals
 from gitblame_attrib.model.forest import Forest
 from gitblame_attrib.model.record import Record
 from gitblame_attrib.model.rehearsal import Act
 from gitblame_attrib.model.space import Floats, Indices
-from gitblame_attrib.workers import Codec, Workers
+from gitblame_attrib.workers import Workers
 
 FOLDS = 3
 MIN_PEOPLE = 5
@@ -64,15 +64,7 @@ class Judge:
             return None
         folds = np.arange(authors, dtype=np.int64) % FOLDS
         folds[found] = np.arange(len(found)) % FOLDS
-        inputs: list[NDArray[Any]] = [folds, person, truth]
-        inputs += [array for ballot in ballots for array in (ballot.pairs, ballot.summary)]
-        shapes = [(ballot.pairs.shape, ballot.others) for ballot in ballots]
-        codec: Codec[None, Judge] = Codec(
-            lambda _: ("judge", shapes, *(array.tobytes() for array in inputs)),
-            lambda judge: pack(judge.arrays("judge")),
-            lambda value: cls.load(unpack(value), "judge", len(channels), authors),
-        )
-        return workers.remember(lambda: cls._fit(ballots, person, truth, folds, workers), codec)
+        return cls._fit(ballots, person, truth, folds, workers)
 
     @classmethod
     def _fit(

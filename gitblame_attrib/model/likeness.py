@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from gitblame_attrib.model.bands import inverse_of, whiten
 from gitblame_attrib.model.calibration import Reals
-from gitblame_attrib.model.ridge import PENALTY
-from gitblame_attrib.model.ridge import invert as invert
-from gitblame_attrib.model.space import Floats, Indices
+from gitblame_attrib.model.ridge import PENALTY, penalize
+from gitblame_attrib.model.space import Floats, Indices, Space
+from gitblame_attrib.workers import Workers
 
 _LOOKALIKES = 2
 """This many nearest accounts may be the same person, and are left out of a part's usual level."""
@@ -47,11 +48,14 @@ class Placed:
 class Likeness:
     """One channel's scores, in standard deviations above a part's usual likeness to others."""
 
-    def __init__(self, kernel: Floats, counts: Indices) -> None:
-        """The kernel is overwritten. Its samples come by account, `counts` for each."""
-        self._filled = kernel.diagonal() > 0
+    def __init__(self, space: Space, counts: Indices, workers: Workers) -> None:
+        """The samples come by account, `counts` for each."""
+        self._filled = space.filled
         self._starts = np.concatenate([[0], np.cumsum(counts)])
-        self._inverse = invert(kernel, self._filled)
+        bands = space.kernel_bands(workers)
+        for number, band in enumerate(workers.counting(bands, len(bands), "Learning")):
+            whiten(penalize(band, self._filled), bands[:number], workers)
+        self._inverse = inverse_of(bands, workers)
         self._blocks = [
             np.linalg.inv(self._inverse[rows, rows]) for rows in map(self._rows, range(len(counts)))
         ]

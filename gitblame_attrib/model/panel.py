@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from gitblame_attrib.model.archive import pack, unpack
 from gitblame_attrib.model.ballot import Ballot, Scores
 from gitblame_attrib.model.calibration import OTHER, with_prior
 from gitblame_attrib.model.judge import Judge, Ruling
 from gitblame_attrib.model.rehearsal import Known, candidate_evidence, rehearse
-from gitblame_attrib.model.ridge import Experts, Training
+from gitblame_attrib.model.ridge import Experts, Learned
 from gitblame_attrib.model.space import Floats, Indices
 from gitblame_attrib.vectors import Vectors
-from gitblame_attrib.workers import Workers
+from gitblame_attrib.workers import Codec, Workers
 
 
 class Setting(NamedTuple):
@@ -67,26 +68,9 @@ class Panel:
     """The known samples, by source and author."""
     judges: Mapping[Setting, Judge]
 
-    @classmethod
-    def train(
-        cls,
-        known: Known,
-        trainings: Sequence[Training],
-        channel_sets: Iterable[tuple[int, ...]],
-        workers: Workers,
-    ) -> "Panel":
-        judges = {}
-        for channels in channel_sets:
-            for away in (False, True):
-                if judge := Judge.train(rehearse(known, trainings, away=away), channels, workers):
-                    judges[Setting(channels, away)] = judge
-        return cls(tuple(training.experts for training in trainings), known.counts(), judges)
-
     def score(self, channels: Sequence[Vectors], workers: Workers) -> Scores:
         with threadpool_limits(1):  # as in training, or the last digits depend on the machine
-            values = workers.map(
-                lambda n: self.experts[n].score(channels[n]), range(len(channels)), "Scoring"
-            )
+            values = [e.score(v, workers) for e, v in zip(self.experts, channels, strict=True)]
         sizes = np.stack([vectors.sizes for vectors in channels], axis=1, dtype=np.float32)
         return Scores(np.stack(values, axis=1), sizes)
 
@@ -131,6 +115,29 @@ class Panel:
             number: Hearing(ballot, judge, ruling)
             for (number, ballot), ruling in zip(ballots.items(), rulings, strict=True)
         }
+
+
+def train_judges(
+    known: Known,
+    learned: Sequence[Learned],
+    channel_sets: Iterable[tuple[int, ...]],
+    workers: Workers,
+) -> dict[Setting, Judge]:
+    """The judges for which the settled samples, which `known` lists, give enough rehearsal."""
+
+    def judge_for(setting: Setting) -> Judge | None:
+        width, keys = len(setting.channels), [each.key for each in learned]
+        places = known.source_count, known.sources.tobytes(), known.times.tobytes()
+        codec: Codec[None, Judge | None] = Codec(
+            lambda _: ("judge", setting, *keys, *places),
+            lambda judge: pack(judge.arrays("")) if judge else b"",
+            lambda value: Judge.load(unpack(value), "", width, known.authors) if value else None,
+        )
+        acts = rehearse(known, [each.settled for each in learned], away=setting.away)
+        return workers.remember(lambda: Judge.train(acts, setting.channels, workers), codec)
+
+    settings = (Setting(channels, away) for channels in channel_sets for away in (False, True))
+    return {setting: judge for setting in settings if (judge := judge_for(setting))}
 
 
 def _combine(hearings: Mapping[bool, Hearing], prior: float) -> Answer:

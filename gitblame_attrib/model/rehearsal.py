@@ -38,6 +38,9 @@ class Known:
     def authors(self) -> int:
         return int(self.labels[-1]) + 1
 
+    def only(self, kept: NDArray[np.bool_]) -> "Known":
+        return Known(self.labels[kept], self.sources[kept], self.times[kept], self.source_count)
+
     def of(self, author: int) -> Indices:
         return np.arange(*np.searchsorted(self.labels, [author, author + 1]))
 

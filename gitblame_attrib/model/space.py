@@ -1,8 +1,8 @@
 """Binary TF-IDF with each block normalized on its own, and the cosines of such vectors."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,19 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from gitblame_attrib.model.archive import Archive, require
+from gitblame_attrib.model.bands import BAND, span_of, spans, whole
 from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
+from gitblame_attrib.workers import Workers, chunks
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 _DENSE_SHARE = 1 / 16
 """A feature in more of the documents than this is multiplied faster as a dense column."""
 _AT_ONCE = 1024
+_NARROWINGS = 4
+"""So often the sparse factor is cut down to the columns that the remaining bands have."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +35,25 @@ class Space:
     scales: Floats
     """For each document and block, what brings the block to its weight and the whole to 1."""
     weights: Floats
+    recent: Mask | None = None
+    """Documents that have no say in rarity, and so change nothing of the others. Never stored."""
 
     @classmethod
-    def of(cls, vectors: Vectors, weights: Floats) -> "Space":
+    def of(cls, vectors: Vectors, weights: Floats, recent: Mask | None = None) -> "Space":
         keys, starts, rows = _invert(vectors)
-        rarity = _rarity(np.diff(starts), len(vectors))
-        return cls(
-            keys, starts, rows, _scales(keys, starts, rows, rarity, weights, len(vectors)), weights
+        unscaled = cls(keys, starts, rows, np.empty((len(vectors), 0), np.float32), weights, recent)
+        rarity = unscaled._known_rarity(unscaled.frequency)
+        return replace(unscaled, scales=_scales(keys, starts, rows, rarity, weights, len(vectors)))
+
+    def settled(self) -> "Space":
+        """The space without the recent documents."""
+        if self.recent is None or not self.recent.any():
+            return self
+        rows = np.where(self.recent, -1, np.cumsum(~self.recent) - 1).astype(np.int32)[self.rows]
+        used = self.frequency > 0
+        starts = np.append(0, np.cumsum(self.frequency[used]))
+        return Space(
+            self.keys[used], starts, rows[rows >= 0], self.scales[~self.recent], self.weights
         )
 
     def __len__(self) -> int:
@@ -47,9 +64,18 @@ class Space:
         """Which documents have any feature."""
         return np.asarray(self.scales.any(axis=1))
 
+    @cached_property
+    def frequency(self) -> NDArray[np.int64]:
+        """How many documents that are not recent have each feature."""
+        frequency = np.diff(self.starts)
+        if self.recent is not None:
+            places = np.flatnonzero(self.recent[self.rows])
+            np.subtract.at(frequency, np.searchsorted(self.starts, places, "right") - 1, 1)
+        return frequency
+
     def known(self, columns: Indices) -> Any:
         """The known documents' values of these features, one sparse row for each feature."""
-        rarity = _rarity(self._frequency(columns), len(self))
+        rarity = self._known_rarity(self.frequency[columns])
         return _matrix(self.keys, self.starts, self.rows, self.scales, columns, rarity)
 
     def weigh(self, vectors: Vectors) -> tuple[Indices, Any]:
@@ -59,43 +85,65 @@ class Space:
         shared = np.flatnonzero(columns < len(self.keys))
         shared = shared[self.keys[columns[shared]] == keys[shared]]
         frequency = np.zeros(len(keys), np.int64)
-        frequency[shared] = self._frequency(columns[shared])
+        frequency[shared] = self.frequency[columns[shared]]
         rarity = self.rarity(frequency)
         scales = _scales(keys, starts, rows, rarity, self.weights, len(vectors))
         return columns[shared], _matrix(keys, starts, rows, scales, shared, rarity[shared])
 
-    def cosines(self, vectors: Vectors) -> Floats:
+    def cosines(self, vectors: Vectors, workers: Workers) -> Floats:
         """Each new document's cosine to each known one."""
         columns, new = self.weigh(vectors)
         result = np.zeros((len(vectors), len(self)), np.float32)
-        frequent = np.diff(new.indptr) * self._frequency(columns) > result.size * _DENSE_SHARE**2
+        frequent = np.diff(new.indptr) * self.frequency[columns] > result.size * _DENSE_SHARE**2
         frequent &= len(vectors) * _DENSE_SHARE > 1
-        for part in _parts(np.flatnonzero(frequent)):
-            result += new[part].toarray().T @ self.known(columns[part]).toarray()
-        _add_sparse_product(result, new[~frequent], self.known(columns[~frequent]))
+
+        def product(part: Indices) -> Floats:
+            left, right = new[part].T, self.known(columns[part])
+            if frequent[part[0]]:
+                return np.asarray(left.toarray() @ right.toarray())
+            return np.asarray((left.tocsr() @ right).toarray())
+
+        rare = np.array_split(np.flatnonzero(~frequent), 2)
+        parts = [*filter(len, rare), *_parts(np.flatnonzero(frequent))]
+        for some in chunks(parts, workers.count):
+            for each in workers.map(product, some):
+                result += each
         return result
 
-    def kernel(self) -> Floats:
+    def kernel(self, workers: Workers) -> Floats:
         """The cosines among the known documents."""
-        from scipy.linalg.blas import ssyrk
+        return whole(self.kernel_bands(workers))
 
-        result = np.zeros((len(self), len(self)), np.float32)
-        frequency = np.diff(self.starts)
-        frequent = frequency > max(len(self) * _DENSE_SHARE, 1)
-        for part in _parts(np.flatnonzero(frequent)):
-            ssyrk(1.0, self.known(part).toarray().T, beta=1.0, c=result.T, overwrite_c=True)
-        mirror(result)
-        rare = self.known(np.flatnonzero(~frequent & (frequency > 1)))
-        _add_sparse_product(result, rare, rare)
-        np.fill_diagonal(result, self.filled)
-        return result
+    def kernel_bands(self, workers: Workers) -> list[Floats]:
+        """The lower half of the kernel."""
+        frequent = self.frequency > max(len(self) * _DENSE_SHARE, 1)
+        rare = self.known(np.flatnonzero(~frequent & (self.frequency > 1)))
+        by_document = rare.T.tocsr()
+        bands: list[Floats] = []
+        for group in chunks(spans(len(self))[::-1], len(self) // (BAND * _NARROWINGS) + 1):
+            rare = rare[:, : group[0].stop] if bands else rare
+            bands += workers.map(partial(_sparse_band, by_document, rare), group)
+        del rare, by_document
+        pairs = list(chunks(list(_parts(np.flatnonzero(frequent))), 2))
+        for parts in workers.counting(pairs, len(pairs), "Comparing"):
+            for dense in workers.map(lambda part: self.known(part).toarray(), parts):
+                workers.map(partial(_add_dense_product, dense), bands)
+        for band in bands:
+            np.fill_diagonal(band[:, span_of(band)], self.filled[span_of(band)])
+        return bands[::-1]
+
+    def kernel_rows(self, documents: Indices, their_keys: NDArray[np.uint32]) -> Floats:
+        """The cosines of a few known documents to all."""
+        known = self.known(np.searchsorted(self.keys, np.unique(their_keys)))
+        return np.ascontiguousarray((known.T @ known[:, documents].toarray()).T)
 
     def rarity(self, frequency: NDArray[np.int64]) -> Floats:
         """A new document's value for a feature that this many known documents have."""
-        return _rarity(frequency + 1, len(self))  # as if it were among them
+        return self._known_rarity(frequency + 1)  # as if it were among them
 
-    def _frequency(self, columns: Indices) -> NDArray[np.int64]:
-        return self.starts[columns + 1] - self.starts[columns]
+    def _known_rarity(self, frequency: NDArray[np.int64]) -> Floats:
+        documents = len(self) - (0 if self.recent is None else int(self.recent.sum()))
+        return np.asarray(np.log((documents + 2) / (frequency + 1)) + 1, np.float32)
 
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         names = ("keys", "starts", "rows", "scales", "weights")
@@ -114,14 +162,6 @@ class Space:
         return cls(keys, starts, rows, scales, weights)
 
 
-def mirror(matrix: Floats) -> None:
-    """Copy the lower triangle onto the upper one, in place."""
-    for start in range(0, len(matrix), 256):
-        band, below = slice(start, start + 256), slice(start + 256, None)
-        matrix[band, below] = matrix[below, band].T
-        matrix[band, band] = np.tril(matrix[band, band]) + np.tril(matrix[band, band], -1).T
-
-
 def _invert(vectors: Vectors) -> tuple[NDArray[np.uint32], NDArray[np.int64], NDArray[np.int32]]:
     pairs = vectors.keys.astype(np.uint64)
     pairs <<= np.uint64(32)
@@ -133,10 +173,6 @@ def _invert(vectors: Vectors) -> tuple[NDArray[np.uint32], NDArray[np.int64], ND
     is_first[1:] = pairs[1:] != pairs[:-1]
     starts = np.flatnonzero(is_first)
     return pairs[starts].astype(np.uint32), np.append(starts, len(pairs)).astype(np.int64), rows
-
-
-def _rarity(frequency: NDArray[np.int64], documents: int) -> Floats:
-    return np.asarray(np.log((documents + 2) / (frequency + 1)) + 1, np.float32)
 
 
 def _scales(
@@ -177,11 +213,12 @@ def _matrix(
     return sparse.csr_array((values, found, bounds.astype(np.int32)), shape=shape)
 
 
-def _add_sparse_product(result: Floats, left: Any, right: Any) -> None:
-    by_document = left.T.tocsr()
-    for start in range(0, len(result), _AT_ONCE):
-        band = slice(start, start + _AT_ONCE)
-        result[band] += (by_document[band] @ right).toarray()
+def _sparse_band(by_document: Any, by_feature: Any, rows: slice) -> Floats:
+    return np.ascontiguousarray((by_document[rows] @ by_feature).toarray()[:, : rows.stop])
+
+
+def _add_dense_product(by_feature: Floats, band: Floats) -> None:
+    band += by_feature[:, span_of(band)].T @ by_feature[:, : band.shape[1]]
 
 
 def _parts(columns: Indices) -> Iterator[Indices]:

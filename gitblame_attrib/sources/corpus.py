@@ -1,19 +1,17 @@
 """Gathers sources into one corpus of samples, with one identity for each person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.snippet import CODE, Sample, Snippet, cap_lines
+from gitblame_attrib.snippet import CODE, Sample, Snippet, cap_lines, sample_order
 from gitblame_attrib.sources import left_out
 from gitblame_attrib.sources.binaries import require_one_kind
 from gitblame_attrib.sources.commits import Commit, Signature
 from gitblame_attrib.sources.duplicates import Originals
 from gitblame_attrib.sources.evidence import Evidence
-from gitblame_attrib.sources.folders import (
-    AuthorFolders,
-)
+from gitblame_attrib.sources.folders import AuthorFolders
 from gitblame_attrib.sources.identities import Identity, identify
 from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options
@@ -28,6 +26,7 @@ from gitblame_attrib.sources.readers import (
 )
 
 COMMITS_PER_AUTHOR = 60
+_CHECKPOINT = 32
 
 
 @dataclass
@@ -40,6 +39,8 @@ class Corpus:
     """Who has work in each source, be it evidence or not."""
     left_out: LeftOut = field(default_factory=LeftOut)
     notes: list[str] = field(default_factory=list)
+    recent: frozenset[str] | None = None
+    """The commits since the last checkpoint, where one was asked for."""
 
     @property
     def names(self) -> list[str]:
@@ -68,11 +69,17 @@ def gather(
     readers: Sequence[Reader],
     options: Options,
     accounts: Sequence[str] = (),
-    cap: int = COMMITS_PER_AUTHOR,
+    *,
+    checkpoint: bool = False,
 ) -> Corpus:
-    """Each person's files, and newest `cap` commits in each repository. A commit counts once."""
+    """Each person's files, and newest commits in each repository. A commit counts once.
+
+    With `checkpoint`, the recent commits come on top of the cap, so that they displace no other.
+    """
     people = identify_everybody(readers, accounts)
     corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
+    recent = frozenset(id_ for each in readers for id_ in _since_checkpoint(each) if checkpoint)
+    corpus.recent = recent if checkpoint else None
     originals = Originals()
     seen: set[str] = set()
     for number, reader in enumerate(readers):
@@ -87,11 +94,11 @@ def gather(
         commits = [commit for commit in reader.own_commits() if commit.id not in seen]
         seen.update(commit.id for commit in reader.chosen)
         if options.history:
-            commits = _newest(commits, people, cap, reader.left_out)
+            commits = _newest(commits, people, recent, reader.left_out)
             code = reader.hunks([commit.id for commit in commits])
         else:
             code = {id_: [snippet for snippet, _ in own] for id_, own in reader.blamed().items()}
-            commits = _newest([c for c in commits if c.id in code], people, cap, reader.left_out)
+            commits = _newest([c for c in commits if c.id in code], people, recent, reader.left_out)
         if not any(code.values()) and (commits or len(readers) == 1):
             raise no_source(reader)
         corpus.members.append(
@@ -105,7 +112,7 @@ def gather(
                 corpus.samples.append(sample)
         _add_source(corpus, reader, prefix=len(readers) > 1)
     require_one_kind(corpus.samples)
-    corpus.samples.sort(key=lambda sample: (sample.author, sample.source, sample.time or 0))
+    corpus.samples.sort(key=sample_order)
     return corpus
 
 
@@ -147,13 +154,24 @@ def make_sample(
     return Sample(commit.id, author, cap_lines(snippets), commit.time, source, own_names)
 
 
+def _since_checkpoint(reader: Reader) -> list[str]:
+    """There is a checkpoint every 32 commits, and more often in a history of under 1,024."""
+    if isinstance(reader, AuthorFolders):
+        return []
+    size = len(reader.chosen)
+    step = min(1 << (size // (2 * _CHECKPOINT)).bit_length(), _CHECKPOINT)
+    return [commit.id for commit in reader.chosen[size - size % step :]]
+
+
 def _newest(
-    commits: Sequence[Commit], people: Mapping[Signature, Identity], cap: int, left: LeftOut
+    commits: Sequence[Commit], people: Mapping[Signature, Identity], recent: Set[str], left: LeftOut
 ) -> list[Commit]:
     by_author = defaultdict(list)
     for commit in sorted(commits, key=lambda commit: (commit.time, commit.message)):
-        by_author[people[commit.signature].key].append(commit)
-    kept = [commit for own in by_author.values() for commit in own[-cap:]]
+        if commit.id not in recent:
+            by_author[people[commit.signature].key].append(commit)
+    kept = [commit for own in by_author.values() for commit in own[-COMMITS_PER_AUTHOR:]]
+    kept += [commit for commit in commits if commit.id in recent]
     left.commits[left_out.OVER_CAP] += len(commits) - len(kept)
     return kept
 

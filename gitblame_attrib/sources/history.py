@@ -98,7 +98,9 @@ def _read(
         patches.update(_patches(repository, [id_], rest, skipped[id_]))
     changes = {}
     for id_ in ids:
-        change = split_change(parse_patch(patches.pop(id_, b"")), paths, id_)
+        # A pattern may match more files, depending on which commits are read together.
+        files = (file for file in parse_patch(patches.pop(id_, b"")) if file.path in source)
+        change = split_change(files, paths, id_)
         change.skipped.update(skipped[id_])
         blobs = {entry.path: entry.blobs[0] for entry in entries[id_]}
         changes[id_] = CommitChange(change, blobs, any(paths.admits(e.path) for e in touched[id_]))

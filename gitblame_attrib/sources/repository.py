@@ -24,6 +24,8 @@ _VIEW_CONFIG = """[core]
 repositoryformatversion = 1
 bare = true
 attributesFile = /dev/null
+# Each git process is short-lived, and would spend longer filling a larger cache than it saves.
+deltaBaseCacheLimit = 24m
 [extensions]
 objectFormat = {}
 """

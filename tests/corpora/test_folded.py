@@ -7,7 +7,7 @@ from scipy.linalg import block_diag
 
 from gitblame_attrib.api import InputError, Model, Options, evaluate, report, train
 from gitblame_attrib.features.blocks import WEIGHTS
-from gitblame_attrib.model import folded
+from gitblame_attrib.model import folded, learning
 from gitblame_attrib.model.folding import loyalty
 from gitblame_attrib.model.ridge import SHARED, targets
 from gitblame_attrib.model.space import Space
@@ -17,7 +17,7 @@ from gitblame_attrib.vectors import Vectors
 
 @pytest.fixture(autouse=True)
 def always_folded(monkeypatch):
-    monkeypatch.setattr(folded, "MOST_EXACT", 0)
+    monkeypatch.setattr(learning, "MOST_EXACT", 0)
     monkeypatch.setattr(folded, "BUCKETS", 300)
     monkeypatch.setattr(folded, "_DOCUMENTS_AT_ONCE", 16)
 
@@ -30,7 +30,7 @@ def test_a_hold_out_equals_a_fit_without_those_samples(seed):
     rows = [np.unique(generator.choice(pool[20 * each :], 60)) for each in labels]
     rows[3] = rows[11] = pool[:0]
     vectors = Vectors.of_rows(rows)
-    training = folded.FoldedTraining(vectors, labels, WEIGHTS)
+    training = folded.FoldedTraining(vectors, Space.of(vectors, WEIGHTS), labels)
     experts, filled = training.experts, training.filled
     own = np.flatnonzero(labels == [0, 1, 2, 2][seed])
     hidden = own[:4] if seed < 3 else own

@@ -3,10 +3,11 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from gitblame_attrib.model import forest, ridge
+from gitblame_attrib.model.learning import learn
 from gitblame_attrib.model.rehearsal import GAP_SECONDS, Known, _home_plans
-from gitblame_attrib.model.ridge import Training
 from gitblame_attrib.model.space import Space
 from gitblame_attrib.vectors import BLOCKS, HASH_BITS, Vectors
+from gitblame_attrib.workers import Workers
 
 WEIGHTS = np.ones(BLOCKS, np.float32)
 
@@ -23,18 +24,54 @@ def test_the_kernel_is_the_cosine_of_unit_vectors(seed):
     space = Space.of(random_vectors(np.random.default_rng(seed), 300), WEIGHTS)
     dense = space.known(np.arange(len(space.keys))).toarray()
     np.testing.assert_allclose(np.linalg.norm(dense, axis=0), 1, atol=1e-5)
-    np.testing.assert_allclose(space.kernel(), dense.T @ dense, atol=1e-5)
+    np.testing.assert_allclose(space.kernel(Workers()), dense.T @ dense, atol=1e-5)
 
 
-@pytest.mark.parametrize("hidden", [[13, 14], [10, 11, 12, 13, 14, 15, 16, 17, 18, 19]])
-def test_holding_out_equals_fitting_without(hidden):
-    vectors, labels = random_vectors(np.random.default_rng(0), 50), np.repeat(np.arange(5), 10)
-    kernel = Space.of(vectors, WEIGHTS).kernel() + ridge.SHARED
-    kept = np.setdiff1d(np.arange(50), hidden)
-    targets = np.stack([ridge.targets(labels[kept] == author) for author in range(5)], axis=1)
-    dual = np.linalg.solve(kernel[kept][:, kept] + ridge.PENALTY * np.eye(len(kept)), targets)
-    found = Training(vectors, labels, WEIGHTS).held_out(np.array(hidden))[:, 0]
-    np.testing.assert_allclose(found, kernel[hidden][:, kept] @ dual, atol=1e-4)
+def corpus_with_recent(seed, share):
+    """More documents than two bands hold, some empty, and a share of them recent."""
+    generator = np.random.default_rng(seed)
+    labels = np.repeat(np.arange(20), generator.integers(20, 45, 20))
+    vectors = random_vectors(generator, len(labels))
+    sizes = np.where(generator.random(len(labels)) < 0.1, 0, 60)
+    rows = [vectors.row(row)[:size] for row, size in enumerate(sizes)]
+    return Vectors.of_rows(rows), labels, generator.random(len(labels)) < share
+
+
+@pytest.mark.parametrize("share", [0, 0.05])
+@pytest.mark.parametrize("author", [0, 7, 8, 19])
+def test_holding_out_equals_fitting_without(author, share):
+    vectors, labels, recent = corpus_with_recent(author, share)
+    space = Space.of(vectors, WEIGHTS, recent)
+    learned, filled = learn(vectors, space, labels, Workers()), space.filled
+    dense = space.known(np.arange(len(space.keys))).toarray().astype(float)
+    kernel = dense.T @ dense + ridge.SHARED * np.outer(filled, filled)
+
+    def fit(kept):
+        wanted = np.stack([ridge.targets(filled & kept & (labels == n)) for n in range(20)], axis=1)
+        left = kernel[kept][:, kept] + ridge.PENALTY * np.eye(kept.sum())
+        sums = dense @ (wanted > 0)
+        means = sums / np.maximum(np.linalg.norm(sums, axis=0), 1)
+        return np.linalg.solve(left, wanted[kept]), dense.T @ means
+
+    np.testing.assert_allclose(learned.experts.dual, fit(labels >= 0)[0], atol=1e-4)
+    own = np.flatnonzero(labels == author)
+    for hidden in (own[-6:], own):
+        kept = ~np.isin(np.arange(len(labels)), hidden)
+        dual, cosines = fit(kept)
+        found = learned.training.held_out(hidden)
+        np.testing.assert_allclose(found[:, 0], kernel[hidden][:, kept] @ dual, atol=1e-4)
+        np.testing.assert_allclose(found[:, 1], cosines[hidden], atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_recent_documents_and_cores_change_no_digit_of_the_settled(seed):
+    vectors, labels, recent = corpus_with_recent(seed, 0.05)
+    both = learn(vectors, Space.of(vectors, WEIGHTS, recent), labels, Workers(3))
+    fewer = vectors.take(np.flatnonzero(~recent))
+    alone = learn(fewer, Space.of(fewer, WEIGHTS), labels[~recent], Workers(1))
+    hidden = np.flatnonzero(labels[~recent] == 8)[-5:]
+    assert both.key == alone.key
+    assert np.array_equal(both.settled.held_out(hidden), alone.training.held_out(hidden))
 
 
 def test_the_stored_forest_answers_as_scikit_learn_does(monkeypatch):

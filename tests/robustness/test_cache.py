@@ -7,6 +7,8 @@ import synthetic
 from repos import Repo, address
 
 from gitblame_attrib import api, cache
+from gitblame_attrib.model import exact
+from gitblame_attrib.model.judge import Judge
 from gitblame_attrib.sources import history
 
 
@@ -58,6 +60,35 @@ def test_work_is_reused_until_an_upgrade(small, monkeypatch):
     monkeypatch.setattr(cache, "_installation", lambda: b"another version")
     api.report(small.path)
     assert len(read) == 1 + 73
+
+
+def test_a_new_commit_is_learned_and_nothing_is_fitted_again(tmp_path, monkeypatch):
+    team = [*synthetic.team(10, 20), *synthetic.changes("busy", 11, 72)]  # ends at a checkpoint
+    repo = Repo(synthetic.write_repository(tmp_path / "team", team))
+    fits = []
+    for owner, name in ((exact, "_solve"), (Judge, "train")):
+        real = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *args, real=real: fits.append(1) or real(*args))
+    before = api.report(repo.path)
+    for number, (author, files) in enumerate(
+        [
+            ("busy", {"a.c": synthetic.Author(11).code()}),
+            ("dev-2", {"b.c": synthetic.Author(2).code()}),
+            ("dev-2", {"README": "No code"}),
+        ]
+    ):
+        repo.commit(author, files, f"Add {'another ' * number}file")
+        fits.clear()
+        after = api.report(repo.path)
+        assert not fits
+        assert after == api.report(repo.path, options=api.Options(cache=False))
+        assert fits
+        old, new = (
+            next(row for row in each.accounts if row.account == address(author))
+            for each in (before, after)
+        )
+        assert new.evidence.commits == old.evidence.commits + 1
+        before = after
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,0 +1,67 @@
+"""Linear algebra on the lower half of a symmetric matrix: bands of rows that end at the diagonal.
+
+SciPy's LAPACK holds the GIL, and its last digits depend on its number of threads. NumPy's products
+of fixed tiles run side by side and give the same digits on any number of cores.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gitblame_attrib.workers import Workers
+
+Floats = NDArray[np.float32]
+BAND = 256
+
+
+def spans(size: int, step: int = BAND) -> list[slice]:
+    """The rows of each band."""
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
+
+
+def span_of(band: Floats) -> slice:
+    return slice(band.shape[1] - len(band), band.shape[1])
+
+
+def whole(bands: Sequence[Floats]) -> Floats:
+    """The symmetric matrix."""
+    matrix = np.empty((bands[-1].shape[1],) * 2, np.float32)
+    for band in bands:
+        rows = span_of(band)
+        matrix[: rows.stop, rows], matrix[rows, : rows.stop] = band.T, band
+    return matrix
+
+
+def whiten(band: Floats, earlier: Sequence[Floats], workers: Workers) -> None:
+    """Turn a band of A into that of W, the inverse of its Cholesky factor, from W's earlier bands.
+
+    The inverse of A is then the sum of each band's transpose times itself. More rows of A leave
+    the earlier bands as they are.
+    """
+    corner = band[:, span_of(band)]
+
+    def of_factor(white: Floats) -> tuple[Floats, Floats]:
+        tile = band[:, : white.shape[1]] @ white.T
+        return tile, tile @ tile.T
+
+    tiles = workers.map(of_factor, earlier[::-1])[::-1]
+    left = corner - sum(square for _, square in tiles)
+    corner[:] = np.linalg.inv(np.linalg.cholesky(left))
+
+    def finish(number: int) -> None:
+        columns = span_of(earlier[number])
+        later = zip(tiles[number:], earlier[number:], strict=True)
+        band[:, columns] = -corner @ sum(tile @ white[:, columns] for (tile, _), white in later)
+
+    workers.map(finish, range(len(earlier)))
+
+
+def inverse_of(whitened: Sequence[Floats], workers: Workers) -> Floats:
+    """The inverse of the matrix whose bands were whitened."""
+
+    def band(number: int) -> Floats:
+        rows = span_of(whitened[number])
+        return np.asarray(sum(w[:, rows].T @ w[:, : rows.stop] for w in whitened[number:]))
+
+    return whole(workers.map(band, range(len(whitened))))
