@@ -45,7 +45,11 @@ def who(
         raise InputError("There is nothing to judge; name a file, FILE:FROM-TO, a commit or -.")
     with ThreadPoolExecutor(1) as beside, ExitStack() as stack:
         loading = None if model is None else beside.submit(as_model, model)  # while git blames
-        reader = TargetReader(Path(repo), options, stack)
+
+        def is_learned(commit: str) -> bool:
+            return loading is not None and commit in loading.result().commits
+
+        reader = TargetReader(Path(repo), options, stack, until=is_learned)
         asked = [reader.read(target) for target in targets]
         trained = loading.result() if loading else None
         if trained is None:

@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from gitblame_attrib.analysis import verdicts
-from gitblame_attrib.analysis.explanation import explain
 from gitblame_attrib.analysis.results import Attribution
 from gitblame_attrib.analysis.trained import Model, code_passages
 from gitblame_attrib.analysis.training import fit
@@ -67,6 +66,8 @@ def judge_targets(
                 model, own, question, answer, odds.threshold, seen=seen
             )
             if explained and answer.ranking:
+                from gitblame_attrib.analysis.explanation import explain  # slow to import
+
                 require_source(own, "--explain")
                 why = explain(model, own, answer.ranking[0].author, options.workers)
                 found[number] = replace(found[number], explanation=why)

@@ -3,7 +3,8 @@
 import marshal
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, starmap
@@ -17,6 +18,8 @@ from gitblame_attrib.sources.repository import Repository, as_lines
 from gitblame_attrib.workers import Codec, Workers
 
 _ENTRY = re.compile(rb"(\w+) (\d+) (\d+) (\d+)\n(?:(?!filename ).*+\n)*+filename (.*+)\n")
+_HEADER = re.compile(rb"([0-9a-f]{40,64}) ")
+_BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--no-textconv")
 _MANY_FILES = 8
 
 Label = TypeVar("Label")
@@ -39,11 +42,6 @@ class BlamedFile:
     path: str
     lines: list[bytes]
     stretches: list[Stretch]
-
-    @property
-    def commits(self) -> list[str]:
-        """Of each line."""
-        return [each.commit for each in self.stretches for _ in range(each.length)]
 
     @cached_property
     def origins(self) -> list[Origin]:
@@ -74,13 +72,13 @@ def blame_files(
     git = repository.git
     ignore_file = git.folder / "ignored-commits"
     ignore_file.write_bytes(as_lines(ignored))
-    options = ("--incremental", "-w", "--no-textconv", f"--ignore-revs-file={ignore_file}")
+    command = (*_BLAME, f"--ignore-revs-file={ignore_file}")
     starts = _last_changes(repository) if len(paths) >= _MANY_FILES else {}
 
     def blame(path: str) -> list[Stretch] | None:
         start = starts.get(path, repository.revision)
         try:
-            return _parse(git.run("--literal-pathspecs", "blame", *options, start, "--", path))
+            return _parse(git.run(*command, start, "--", path))
         except GitError as error:
             if error.lacks_object:
                 return None
@@ -106,6 +104,20 @@ def blame_files(
         else BlamedFile(path, split_lines(contents[repository.files[path]]), stretches)
         for path, stretches in zip(paths, blamed, strict=True)
     }
+
+
+def owners(
+    repository: Repository, path: str, lines: str | None, until: Callable[[str], bool]
+) -> frozenset[str]:
+    """The commits that own a file, or its lines "FROM,TO". Blame is slow in a long history, and
+    stops at the first commit for which `until` holds."""
+    found, only = set(), [f"-L{lines}"] if lines else []
+    with closing(repository.git.stream(*_BLAME, *only, repository.revision, "--", path)) as rows:
+        for header in filter(None, map(_HEADER.match, rows)):
+            found.add(commit := header[1].decode())
+            if until(commit):
+                break
+    return frozenset(found)
 
 
 def _last_changes(repository: Repository) -> dict[str, str]:

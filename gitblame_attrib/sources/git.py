@@ -3,9 +3,10 @@
 import os
 import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.snippet import to_text
@@ -78,21 +79,30 @@ class Git:
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         """Git's output, as bytes."""
+        return _finish(self._start(args, env or {}), args, stdin)
+
+    def stream(self, *args: str) -> Generator[bytes, None, None]:
+        """Git's lines as they come. Closing the generator stops git."""
+        process = self._start(args, {"GIT_FLUSH": "1"})
+        with process.proc:
+            try:
+                yield from process.stdout
+                _finish(process, args)
+            finally:
+                process.kill()
+
+    def _start(self, args: Sequence[str], env: Mapping[str, str]) -> Any:
         try:
             import git
         except ImportError:
             raise InputError("git was not found; install it, or put it on PATH.") from None
 
-        env = {**_NO_SIDE_EFFECTS, **_SPEED, **self.env, **(env or {})}
+        env = {**_NO_SIDE_EFFECTS, **_SPEED, **self.env, **env}
         command = ["git", "-C", str(self.folder), "-c", "core.fsmonitor=false", *args]
         if inherited := sorted(self.unset.intersection(os.environ).difference(env)):
             # GitPython can add to the environment, but not take from it.
             command = ["env", *(part for name in inherited for part in ("-u", name)), *command]
-        process = git.Git().execute(command, as_process=True, istream=subprocess.PIPE, env=env)
-        output, errors = process.communicate(stdin)
-        if process.returncode:
-            raise GitError(next(arg for arg in args if not arg.startswith("-")), errors)
-        return bytes(output)
+        return git.Git().execute(command, as_process=True, istream=subprocess.PIPE, env=env)
 
     def line(self, *args: str) -> str:
         """Git's answer where it is one id, path or value."""
@@ -106,3 +116,10 @@ class Git:
             if error.reason:
                 raise
             return None
+
+
+def _finish(process: Any, args: Sequence[str], stdin: bytes = b"") -> bytes:
+    output, errors = process.communicate(stdin)
+    if process.returncode:
+        raise GitError(next(arg for arg in args if not arg.startswith("-")), errors)
+    return bytes(output)

@@ -31,7 +31,7 @@ def files_by_main_author(
     for path, file in blame_files(repository, drawn, reader.ignored, reader.workers).items():
         if not file or not (text := b"\n".join(file.lines)).strip():
             continue
-        commits = Counter(file.commits)
+        commits = Counter(commit for commit, _, _ in file.origins)
         lines: Counter[str] = Counter()
         for id_, count in commits.items():
             if not reader.why_not_own(commit := reader.commits[id_]) and commit.signature in people:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,12 +12,11 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import OTHER, PROSE, language_named
 from gitblame_attrib.snippet import Sample, Snippet, split_lines
 from gitblame_attrib.sources import binaries
-from gitblame_attrib.sources.blame import blame_files
+from gitblame_attrib.sources.blame import owners
 from gitblame_attrib.sources.commits import message_snippet, read_commits
 from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_left_out, why_unreadable
 from gitblame_attrib.sources.corpus import COMMITS_PER_AUTHOR, make_sample
-from gitblame_attrib.sources.folders import file_language
-from gitblame_attrib.sources.folders import walk as walk
+from gitblame_attrib.sources.folders import file_language, walk
 from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.history import read_changes
 from gitblame_attrib.sources.options import Options
@@ -49,8 +48,15 @@ class Target:
 class TargetReader:
     """Reads targets. Paths and revisions are taken from `folder`."""
 
-    def __init__(self, folder: Path, options: Options, stack: ExitStack) -> None:
-        self.folder, self.options, self._stack = folder, options, stack
+    def __init__(
+        self,
+        folder: Path,
+        options: Options,
+        stack: ExitStack,
+        until: Callable[[str], bool] = lambda _: False,
+    ) -> None:
+        """A file's commits are listed only up to one for which `until` holds."""
+        self.folder, self.options, self._stack, self._until = folder, options, stack, until
         self._opened: dict[Path, Repository | None] = {}
 
     @cached_property
@@ -158,12 +164,19 @@ class TargetReader:
         if not located:
             return Target(name, [sample])
         repository, inside = located
-        blamed = blame_files(repository, [inside], (), self.options.workers)[inside]
-        if blamed is None:
-            raise InputError(f"The history of {name} is incomplete; clone without --filter.")
         # Line numbers mean nothing to blame once the file is edited, so then all of it counts.
-        commits = blamed.commits[span] if blamed.lines == lines else blamed.commits
-        return Target(name, [sample], frozenset(commits), repository)
+        unedited = last is not None and split_lines(repository.read(inside)) == lines
+        try:
+            commits = owners(
+                repository, inside, f"{first},{last}" if unedited else None, self._until
+            )
+        except GitError as error:
+            if not error.lacks_object:
+                raise
+            raise InputError(
+                f"The history of {name} is incomplete; clone without --filter."
+            ) from None
+        return Target(name, [sample], commits, repository)
 
     def _commits(self, name: str) -> Target:
         try:
