@@ -15,13 +15,16 @@ def measured(*args: object) -> tuple[dict, dict]:
     return json.loads(output), cost
 
 
-def timed(*command: object, **settings: object) -> tuple[bytes, dict]:
-    """A program's output, and its wall time, processor time and peak memory."""
+def timed(*command: object, allowed: int = 0, **settings: object) -> tuple[bytes, dict]:
+    """A program's output, and its wall time, processor time and peak memory.
+
+    `allowed` is an exit status that is no failure.
+    """
     start = time.perf_counter()
     with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, **settings) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in (0, allowed):
         sys.exit(f"{' '.join(map(str, command))} failed")
     return output, {
         "seconds": round(time.perf_counter() - start, 2),
