@@ -78,7 +78,8 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill cleans up too
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    gc.set_threshold(50_000)  # imports make many objects and no garbage
+    gc.set_threshold(500_000)  # imports and histories make many objects and no garbage
+    sys.setswitchinterval(0.001)  # or git waits at a full pipe while another thread parses
     status = run(sys.argv[1:])
     gc.freeze()  # nor is a last collection worth a hook's time
     sys.exit(status)

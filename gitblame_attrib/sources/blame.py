@@ -1,26 +1,28 @@
 """Runs git blame, and groups its answer into runs of lines from one commit."""
 
 import marshal
-import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import closing
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, starmap
+from itertools import accumulate, groupby, starmap
 from operator import itemgetter
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple, TypeVar
 
 from gitblame_attrib.snippet import split_lines
 from gitblame_attrib.sources.git import GitError
+from gitblame_attrib.sources.lineage import Lineage
 from gitblame_attrib.sources.patches import unquote_path
 from gitblame_attrib.sources.repository import Repository, as_lines
 from gitblame_attrib.workers import Codec, Workers
 
 _ENTRY = re.compile(rb"(\w+) (\d+) (\d+) (\d+)\n(?:(?!filename ).*+\n)*+filename (.*+)\n")
-_HEADER = re.compile(rb"([0-9a-f]{40,64}) ")
-_BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--no-textconv")
+BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--no-textconv")
 _MANY_FILES = 8
+_MOST_RENAMES = 50
+"""Beyond these, git walks the rest of the history itself."""
 
 Label = TypeVar("Label")
 Origin = tuple[str, str, int]
@@ -69,70 +71,83 @@ def blame_files(
     repository: Repository, paths: Sequence[str], ignored: Collection[str], workers: Workers
 ) -> dict[str, BlamedFile | None]:
     """Blame each file, through re-spacing and ignored commits. None where an object is missing."""
-    git = repository.git
-    ignore_file = git.folder / "ignored-commits"
-    ignore_file.write_bytes(as_lines(ignored))
-    command = (*_BLAME, f"--ignore-revs-file={ignore_file}")
-    starts = _last_changes(repository) if len(paths) >= _MANY_FILES else {}
+    contents = repository.contents(repository.files[path] for path in paths)
+    lines = {path: split_lines(contents.get(repository.files[path], b"")) for path in paths}
+    del contents
+    blamer = _Blamer(
+        repository, ignored, Lineage(repository) if len(paths) >= _MANY_FILES else None
+    )
 
     def blame(path: str) -> list[Stretch] | None:
-        start = starts.get(path, repository.revision)
         try:
-            return _parse(git.run(*command, start, "--", path))
+            return blamer.blame(repository.revision, path, len(lines[path]))
         except GitError as error:
             if error.lacks_object:
                 return None
             raise
 
-    def blame_all(unread: Sequence[str]) -> list[list[Stretch] | None]:
-        if len(unread) >= _MANY_FILES and not repository.shallow:
-            graph = ("commit-graph", "write", "--stdin-commits", "--changed-paths", "--no-progress")
-            git.run(*graph, stdin=as_lines([repository.revision]))
-        return workers.map(blame, unread, "Blaming files")
-
     setting = ascii((sorted(ignored), sorted(repository.shallow))).encode()
     codec: Codec[str, list[Stretch] | None] = Codec(
-        lambda path: ("blame", path, starts.get(path, repository.revision), setting),
+        lambda path: ("blame", path, blamer.start(repository.revision, path), setting),
         lambda found: None if found is None else marshal.dumps(list(map(tuple, found))),
         lambda value: list(starmap(Stretch, marshal.loads(value))),
     )
-    blamed = workers.cached(blame_all, paths, codec)
-    contents = repository.contents(repository.files[path] for path in paths)
+    blamed = workers.cached(lambda new: workers.map(blame, new, "Blaming files"), paths, codec)
     return {
-        path: None
-        if stretches is None
-        else BlamedFile(path, split_lines(contents[repository.files[path]]), stretches)
+        path: None if stretches is None else BlamedFile(path, lines[path], stretches)
         for path, stretches in zip(paths, blamed, strict=True)
     }
 
 
-def owners(
-    repository: Repository, path: str, lines: str | None, until: Callable[[str], bool]
-) -> frozenset[str]:
-    """The commits that own a file, or its lines "FROM,TO". Blame is slow in a long history, and
-    stops at the first commit for which `until` holds."""
-    found, only = set(), [f"-L{lines}"] if lines else []
-    with closing(repository.git.stream(*_BLAME, *only, repository.revision, "--", path)) as rows:
-        for header in filter(None, map(_HEADER.match, rows)):
-            found.add(commit := header[1].decode())
-            if until(commit):
-                break
-    return frozenset(found)
+class _Blamer:
+    def __init__(
+        self, repository: Repository, ignored: Collection[str], lineage: Lineage | None
+    ) -> None:
+        self._git, self._lineage = repository.git, lineage
+        self._blamed: dict[tuple[str, str], list[Stretch]] = {}
+        self._ignored = self._git.folder / "ignored-commits"
+        self._ignored.write_bytes(as_lines(ignored))
+
+    def start(self, commit: str, path: str) -> str:
+        """Blame gives the same answer from there, so it outlives new commits in the cache."""
+        return (self._lineage and self._lineage.last_change(commit, path)) or commit
+
+    def blame(self, commit: str, path: str, lines: int = 0, renames: int = 0) -> list[Stretch]:
+        """`lines` is the file's length, which is all it takes for one that was never changed."""
+        start = self.start(commit, path)
+        command = (*BLAME, f"--ignore-revs-file={self._ignored}")
+        if not self._lineage or renames > _MOST_RENAMES:
+            return _parse(self._git.run(*command, start, "--", path))
+        if (start, path) in self._blamed:  # several branches may lead to one older name
+            return self._blamed[start, path]
+        shortcut = self._lineage.shortcut(start, path)
+        if lines and not shortcut.parents[start]:
+            return [Stretch(start, path, 1, lines)]
+        with NamedTemporaryFile(dir=self._git.folder) as grafts:
+            grafts.write(shortcut.grafts)
+            grafts.flush()
+            stretches = _parse(self._git.run(*command, "-S", grafts.name, start, "--", path))
+        renamed = {each[:2] for each in stretches if each.commit in shortcut.exits}
+        earlier = {place: self.blame(*place, renames=renames + 1) for place in renamed}
+        self._blamed[start, path] = list(_through_renames(stretches, earlier))
+        return self._blamed[start, path]
 
 
-def _last_changes(repository: Repository) -> dict[str, str]:
-    """The newest first-parent commit that changed each path. Blame gives the same answer from
-    there as from the revision, and that answer outlives new commits in the cache."""
-    options = ("--first-parent", "-m", "--root", "--raw", "--no-renames", "-z", "--format=%H")
-    fields = iter(repository.git.run("log", *options, repository.revision).split(b"\0")[:-1])
-    starts: dict[str, str] = {}
-    commit = ""
-    for field in fields:
-        if field.lstrip().startswith(b":"):
-            starts.setdefault(os.fsdecode(next(fields)), commit)
-        else:
-            commit = field.decode()
-    return starts
+def _through_renames(
+    stretches: list[Stretch], earlier: Mapping[tuple[str, str], list[Stretch]]
+) -> Iterator[Stretch]:
+    """`earlier` has the blame of the files that git followed some lines to, by commit and path."""
+    ends = {place: list(accumulate(each.length for each in own)) for place, own in earlier.items()}
+    for stretch in stretches:
+        if (place := stretch[:2]) not in earlier:
+            yield stretch
+            continue
+        done, stop = stretch.first - 1, stretch.first - 1 + stretch.length
+        while done < stop:
+            index = bisect_right(ends[place], done)
+            (commit, path, first, length), end = earlier[place][index], ends[place][index]
+            yield Stretch(commit, path, first + length - (end - done), min(end, stop) - done)
+            done = end
 
 
 def _parse(output: bytes) -> list[Stretch]:

@@ -2,17 +2,18 @@
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import OTHER, PROSE, language_named
 from gitblame_attrib.snippet import Sample, Snippet, split_lines
 from gitblame_attrib.sources import binaries
-from gitblame_attrib.sources.blame import owners
 from gitblame_attrib.sources.commits import message_snippet, read_commits
 from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_left_out, why_unreadable
 from gitblame_attrib.sources.corpus import COMMITS_PER_AUTHOR, make_sample
@@ -20,6 +21,7 @@ from gitblame_attrib.sources.folders import file_language, walk
 from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.history import read_changes
 from gitblame_attrib.sources.options import Options
+from gitblame_attrib.sources.owners import Until, owners_of_file, owners_of_files
 from gitblame_attrib.sources.paths import PathFilter, reasons_to_leave_out
 from gitblame_attrib.sources.repository import Repository, open_repository, resolve_commit
 
@@ -53,7 +55,7 @@ class TargetReader:
         folder: Path,
         options: Options,
         stack: ExitStack,
-        until: Callable[[str], bool] = lambda _: False,
+        until: Until = lambda _: False,
     ) -> None:
         """A file's commits are listed only up to one for which `until` holds."""
         self.folder, self.options, self._stack, self._until = folder, options, stack, until
@@ -71,7 +73,7 @@ class TargetReader:
                 return _program("-", binaries.binary_snippet(content, "-"))
             named = target.language or self.options.language
             language = language_named(named).name if named else ""
-            return Target("-", [_text_sample("-", _lines("The text", content), language)])
+            return Target("-", [_text_sample("-", _readable_lines("The text", content), language)])
         name = str(target)
         if name == "-":
             return self.read(Text(sys.stdin.buffer.read(binaries.MAX_BINARY_BYTES + 1)))
@@ -80,9 +82,8 @@ class TargetReader:
         if (self.folder / name).exists():
             return self._file(name, self.folder / name)
         if (found := _LINES.fullmatch(name)) and (self.folder / found[1]).is_file():
-            return self._file(
-                name, self.folder / found[1], int(found[2]), int(found[3] or found[2])
-            )
+            span = int(found[2]), int(found[3] or found[2])
+            return self._file(name, self.folder / found[1], span)
         return self._commits(name)
 
     def is_path(self, name: str) -> bool:
@@ -126,57 +127,60 @@ class TargetReader:
                 f"{name} has more than {MAX_FOLDER_FILES:,} source files; name a folder inside it."
             )
         self.locate(path / "file")  # opens the repository before several threads ask for it
-        found = self.options.workers.map(
+        workers = self.options.workers
+        found = workers.map(
             lambda inside: self._member(f"{name}/{inside}", path / inside), files, "Reading files"
         )
-        if not (read := list(filter(None, found))):
+        read = {
+            path / inside: sample for inside, sample in zip(files, found, strict=True) if sample
+        }
+        if not read:
             raise InputError(
                 f"{name} has no source files to judge; files with no extension need --language,"
                 " and other kinds --include."
             )
-        samples = [sample for each in read for sample in each.samples]
-        commits = frozenset().union(*(each.commits for each in read))
-        repository = next((each.repository for each in read if each.repository), None)
-        return Target(name, samples, commits, repository)
+        tracked = list(filter(None, map(self.locate, read))) if kind == binaries.SOURCE else []
+        commits: set[str] = set()
+        for repository, group in groupby(tracked, itemgetter(0)):
+            paths = [inside for _, inside in group]
+            commits |= owners_of_files(repository, paths, self._until, workers)
+        home = tracked[0][0] if tracked else None
+        return Target(name, list(read.values()), frozenset(commits), home)
 
-    def _member(self, name: str, path: Path) -> Target | None:
+    def _member(self, name: str, path: Path) -> Sample | None:
         if binaries.machine_of_file(path):
             read = binaries.read_binary(path, path.name)
-            return None if isinstance(read, str) else _program(name, read)
+            return None if isinstance(read, str) else Sample(name, "", (read,))
         content = _content(path)
-        return None if why_left_out(content) or not content.strip() else self._file(name, path)
+        if why_left_out(content) or not content.strip():
+            return None
+        return self._text(name, path, self._lines(name, path))
 
-    def _file(self, name: str, path: Path, first: int = 1, last: int | None = None) -> Target:
+    def _file(self, name: str, path: Path, span: tuple[int, int] | None = None) -> Target:
         if binaries.machine_of_file(path):
-            if last is not None:
+            if span:
                 raise InputError(f"{path.name} is a binary and has no lines; name the file alone.")
             return _program(name, binaries.read_binary(path, path.name))
-        located = self.locate(path)
-        if located and self.options.rev:
-            lines = _lines(name, located[0].read(located[1]))
-        else:
-            lines = _lines(name, _content(path))
-        if last is not None and not 1 <= first <= last <= len(lines):
+        lines = self._lines(name, path)
+        first, last = span or (1, len(lines))
+        if span and not 1 <= first <= last <= len(lines):
             raise InputError(f"{name} is out of range; give lines from 1 to {len(lines)}.")
-        span = slice(first - 1, last)
-        language = file_language(path.name, self.options) or (OTHER.name if path.suffix else "")
-        sample = _text_sample(name, lines[span], language, path.name, first)
-        if not located:
+        sample = self._text(name, path, lines[first - 1 : last], first)
+        if not (located := self.locate(path)):
             return Target(name, [sample])
         repository, inside = located
-        # Line numbers mean nothing to blame once the file is edited, so then all of it counts.
-        unedited = last is not None and split_lines(repository.read(inside)) == lines
-        try:
-            commits = owners(
-                repository, inside, f"{first},{last}" if unedited else None, self._until
-            )
-        except GitError as error:
-            if not error.lacks_object:
-                raise
-            raise InputError(
-                f"The history of {name} is incomplete; clone without --filter."
-            ) from None
-        return Target(name, [sample], commits, repository)
+        if span and split_lines(repository.read(inside)) != lines:
+            span = None  # line numbers mean nothing to blame once the file is edited
+        commits = owners_of_file(repository, inside, self._until, span)
+        return Target(name, [sample], frozenset(commits), repository)
+
+    def _lines(self, name: str, path: Path) -> list[bytes]:
+        located = self.locate(path) if self.options.rev else None
+        return _readable_lines(name, located[0].read(located[1]) if located else _content(path))
+
+    def _text(self, name: str, path: Path, lines: list[bytes], first: int = 1) -> Sample:
+        language = file_language(path.name, self.options) or (OTHER.name if path.suffix else "")
+        return _text_sample(name, lines, language, path.name, first)
 
     def _commits(self, name: str) -> Target:
         try:
@@ -225,7 +229,7 @@ def _content(path: Path) -> bytes:
         return stream.read(MAX_FILE_BYTES + 1)
 
 
-def _lines(name: str, content: bytes) -> list[bytes]:
+def _readable_lines(name: str, content: bytes) -> list[bytes]:
     if reason := why_unreadable(content):
         raise InputError(f"{name} can't be judged ({reason}); give source code in UTF-8.")
     return split_lines(content)
