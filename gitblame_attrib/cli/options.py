@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import fields
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
@@ -93,13 +95,25 @@ def reads_sources(command: Command) -> Command:
         own = {
             field.name: given.pop(field.name) for field in fields(Options) if field.name in given
         }
-        with _progress_bars() as progress:
+        with _progress_bars() as progress, nullcontext() if own["cache"] else _no_font_cache():
             command(options=Options(progress=progress, **own), **given)
 
     decorated: Command = with_options
     for option in reversed(_READING):
         decorated = option(decorated)
     return decorated
+
+
+@contextmanager
+def _no_font_cache() -> Iterator[None]:
+    """Matplotlib would leave a list of fonts, and a folder for its settings, in the user's home."""
+    before = os.environ.get("MPLCONFIGDIR", "")
+    with TemporaryDirectory(prefix="blame-attrib-") as folder:
+        os.environ["MPLCONFIGDIR"] = folder
+        try:
+            yield
+        finally:
+            os.environ["MPLCONFIGDIR"] = before
 
 
 @contextmanager

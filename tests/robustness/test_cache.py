@@ -1,3 +1,4 @@
+import os
 import random
 import subprocess
 import sys
@@ -116,6 +117,16 @@ def test_private_cleared_and_absent_without_cache(small, cli, tmp_path):
     ] == [0, 0]
     assert cli("cache", "clear").status == 0
     assert not cache.folder().exists()
+
+
+def test_a_page_without_cache_leaves_nothing_in_the_home_folder(team, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    names = "HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"
+    env = os.environ | dict.fromkeys(names, str(home)) | {"MPLCONFIGDIR": ""}
+    command = [sys.executable, "-m", "gitblame_attrib", team, "--no-cache", "--html", "page.html"]
+    subprocess.run(command, cwd=tmp_path, env=env, check=True, capture_output=True)
+    assert "<svg" in (tmp_path / "page.html").read_text()
+    assert not list(home.iterdir())
 
 
 def test_bounded_by_dropping_the_oldest(monkeypatch):
