@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction import DictVectorizer
 from threadpoolctl import threadpool_limits
 
+from gitblame_attrib.analysis.candidates import candidates_samples
 from gitblame_attrib.analysis.metrics import Importance, Trial
 from gitblame_attrib.analysis.splits import Fold, by_author
-from gitblame_attrib.analysis.training import candidates_samples, require_authors
+from gitblame_attrib.analysis.training import require_authors
 from gitblame_attrib.analysis.trials import RANKED, accounts_of
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.masking import Masker

@@ -20,6 +20,7 @@ from gitblame_attrib.analysis.verdicts import is_trivial as is_trivial
 from gitblame_attrib.analysis.verdicts import rounded as rounded
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import WEIGHTS
+from gitblame_attrib.model.kernel import whole_kernel
 from gitblame_attrib.model.likeness import familiarity
 from gitblame_attrib.model.pair_odds import MIN_PEOPLE, PairOdds, probabilities
 from gitblame_attrib.model.pairs import PairScorer
@@ -181,7 +182,7 @@ def _is_foreign(features: Features, workers: Workers) -> bool:
         return False  # commits are of their own project
     counts = [len(own) for own in features.accounts]
     owners = np.repeat([0, *range(len(counts) - 1)], counts)
-    known = familiarity(Space.of(features.channels[0], WEIGHTS).kernel(workers), owners)
+    known = familiarity(whole_kernel(Space.of(features.channels[0], WEIGHTS), workers), owners)
     sides = np.split(known[owners == 0], counts[:1])
     low, usual = np.quantile(known[owners > 0], [0.05, 0.5])
     return bool(max(map(np.mean, sides)) < min(low, _FOREIGN * usual))

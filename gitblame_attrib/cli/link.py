@@ -11,7 +11,8 @@ from gitblame_attrib.sources.options import Options
     "--prior",
     type=float,
     metavar="P",
-    help="The chance that an account's author has another here. [default: estimated, from 0.02]",
+    help="The chance that an account's author has another here."
+    " [default: 0.02; among 50 accounts or more, estimated]",
 )
 @shared.threshold
 @shared.as_json

@@ -49,7 +49,7 @@ class Text:
     @cached_property
     def _token_starts(self) -> Mask:
         """A token is a word, a run of blanks, or any other single byte."""
-        word, blank = _IS_WORD[self.bytes], _IS_BLANK[self.bytes]
+        word, blank = _IS_WORD.take(self.bytes), _IS_BLANK.take(self.bytes)
         return ~((word & _previous(word)) | (blank & _previous(blank)))
 
     @cached_property
@@ -62,11 +62,11 @@ class Text:
 
     @cached_property
     def is_word(self) -> Mask:
-        return _IS_WORD[self.first_bytes]
+        return _IS_WORD.take(self.first_bytes)
 
     @cached_property
     def is_space(self) -> Mask:
-        return _IS_SPACE[self.first_bytes]
+        return _IS_SPACE.take(self.first_bytes)
 
     @cached_property
     def tokens(self) -> Stream:
@@ -75,28 +75,33 @@ class Text:
     @cached_property
     def folded(self) -> Stream:
         """The tokens in lower case."""
-        return Stream(_hash_runs(_FOLDED[self.bytes], self.starts), self.tokens.rows)
+        return Stream(_hash_runs(_FOLDED.take(self.bytes), self.starts), self.tokens.rows)
 
     @cached_property
     def shapes(self) -> Stream:
         """The tokens with each run of a kind of character as one: `fooBar2` is `aAa0`."""
-        shape = _SHAPE[self.bytes]
-        kept = self._token_starts | (shape != _previous(shape)) | _IS_BLANK[self.bytes]
+        shape = _SHAPE.take(self.bytes)
+        kept = self._token_starts | (shape != _previous(shape)) | _IS_BLANK.take(self.bytes)
         hashes = _hash_runs(shape[kept], np.flatnonzero(self._token_starts[kept]))
         return Stream(hashes, self.tokens.rows)
 
     def skeleton(self, vocabulary: Hashes) -> Stream:
         """The tokens, with only the shape of each word that is not in the vocabulary."""
-        places = np.searchsorted(vocabulary, self.folded.hashes)
-        keep = vocabulary.take(places, mode="wrap") == self.folded.hashes
-        return Stream(np.where(keep, self.tokens.hashes, self.shapes.hashes), self.tokens.rows)
+        folded, hashes = self.folded.hashes, self.shapes.hashes.copy()
+        possible = np.zeros(1 << 16, bool)
+        possible[vocabulary >> 16] = True
+        kept = np.flatnonzero(possible.take(folded >> 16))
+        places = np.searchsorted(vocabulary, folded[kept])
+        kept = kept[vocabulary.take(places, mode="wrap") == folded[kept]]
+        hashes[kept] = self.tokens.hashes[kept]
+        return Stream(hashes, self.tokens.rows)
 
     @property
     def subwords(self) -> Stream:
         """The parts of names in lower case: `fooBar_baz` is foo, bar, baz."""
-        letter, upper = _IS_LETTER[self.bytes], _SHAPE[self.bytes] == ord("A")
+        letter, upper = _IS_LETTER.take(self.bytes), _SHAPE.take(self.bytes) == ord("A")
         starts = letter & (~_previous(letter) | (upper & ~_previous(upper)))
-        hashes = _hash_runs(_FOLDED[self.bytes[letter]], np.flatnonzero(starts[letter]))
+        hashes = _hash_runs(_FOLDED.take(self.bytes[letter]), np.flatnonzero(starts[letter]))
         return Stream(hashes, self.byte_rows[starts])
 
     def lines(self, things: Stream) -> Iterator[Stream]:
@@ -104,7 +109,7 @@ class Text:
         ends = np.flatnonzero(self.first_bytes == ord("\n"))
         inside = things.rows[ends[:-1]] == things.rows[ends[1:]]
         before, after = ends[:-1][inside], ends[1:][inside]
-        first = before + 1 + _IS_BLANK[self.first_bytes[before + 1]]
+        first = before + 1 + _IS_BLANK.take(self.first_bytes[before + 1])
         length = (self.starts[after] - self.starts[before]).astype(np.uint32)
         indent = (self.starts[first] - self.starts[before + 1]).astype(np.uint32)
         rows = things.rows[after]
@@ -138,4 +143,4 @@ def _hash_runs(values: NDArray[np.uint8], starts: NDArray[np.intp]) -> Hashes:
     position &= _POSITIONS - 1
     position <<= 8
     position += values
-    return np.add.reduceat(_BYTE_AT_POSITION[position], starts, dtype=np.uint32)
+    return np.add.reduceat(_BYTE_AT_POSITION.take(position), starts, dtype=np.uint32)

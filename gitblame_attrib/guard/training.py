@@ -11,6 +11,7 @@ from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.guard.ridge import duals
 from gitblame_attrib.guard.scorer import Floats, Scorer, Scores, Weights, sizes_of
+from gitblame_attrib.model.kernel import whole_kernel
 from gitblame_attrib.model.ridge import PENALTY
 from gitblame_attrib.model.space import Space
 from gitblame_attrib.snippet import CHANNELS, Sample
@@ -67,7 +68,7 @@ def _ridge(
     importance = np.where(mine, max((~mine).sum(), 1) / mine.sum(), 1)
     penalty = (PENALTY * importance.mean() / importance).astype(np.float32)
     intercept = 0 if mine.all() else 1  # with nobody else, it would explain everything
-    kernel = space.kernel(workers)
+    kernel = whole_kernel(space, workers)
     inverse = linalg.inv(kernel + intercept + np.diag(penalty), overwrite_a=True)
     fits = duals(inverse, mine.astype(np.float32), folds)
     return fits[:, -1], np.einsum("ij,ij->i", kernel, fits.T[folds]).astype(float)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gitblame_attrib.model.archive import pack, unpack
 from gitblame_attrib.model.bands import BAND, span_of, spans, whiten
+from gitblame_attrib.model.kernel import kernel_bands, kernel_rows
 from gitblame_attrib.model.ridge import (
     Experts,
     Learned,
@@ -140,7 +141,7 @@ def learn_exactly(
 
 def _solve(space: Space, labels: Indices, workers: Workers) -> tuple[list[_Digest], list[Floats]]:
     """The digests of the kernel and of the penalized kernel's inverse, and the whitened bands."""
-    bands, own = space.kernel_bands(workers), author_rows(labels)
+    bands, own = kernel_bands(space, workers), author_rows(labels)
     kernel, inverse = _Digest.of(own), _Digest.of(own)
     for number, band in enumerate(workers.counting(bands, len(bands), "Learning")):
         kernel.add_rows(band, np.arange(len(space))[span_of(band)], labels)
@@ -160,7 +161,7 @@ def _with_recent(
     assert space.recent is not None
     places, order = np.flatnonzero(space.recent), np.argsort(space.recent, kind="stable")
     kernel, inverse = (each.widened(author_rows(labels), ~space.recent) for each in digests)
-    band = space.kernel_rows(places, vectors.take(places).keys)
+    band = kernel_rows(space, places, vectors.take(places).keys)
     kernel.add_rows(band, places, labels)
     last = penalize(band.take(order, axis=1), space.filled[order])
     whiten(last, whitened, workers)

@@ -14,6 +14,7 @@ from scipy import sparse
 
 from gitblame_attrib.model.bands import inverse_of, whiten
 from gitblame_attrib.model.calibration import Reals
+from gitblame_attrib.model.kernel import kernel_bands
 from gitblame_attrib.model.ridge import PENALTY, penalize
 from gitblame_attrib.model.space import Floats, Indices, Space
 from gitblame_attrib.workers import Workers
@@ -52,7 +53,7 @@ class Likeness:
         """The samples come by account, `counts` for each."""
         self._filled = space.filled
         self._starts = np.concatenate([[0], np.cumsum(counts)])
-        bands = space.kernel_bands(workers)
+        bands = kernel_bands(space, workers)
         for number, band in enumerate(workers.counting(bands, len(bands), "Learning")):
             whiten(penalize(band, self._filled), bands[:number], workers)
         self._inverse = inverse_of(bands, workers)

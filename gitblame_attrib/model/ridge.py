@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.model.bands import span_of
+from gitblame_attrib.model.kernel import cosines_to
 from gitblame_attrib.model.space import Floats, Indices, Mask, Space
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Workers
@@ -48,7 +49,7 @@ class Experts:
         return scores
 
     def _score(self, vectors: Vectors, workers: Workers) -> tuple[Floats, Floats]:
-        cosines = self.space.cosines(vectors, workers)
+        cosines = cosines_to(self.space, vectors, workers)
         ridge = (cosines + SHARED * self.space.filled) @ self.dual
         return np.asarray(ridge), sum_by_author(cosines, self.labels) / self.lengths
 

@@ -1,8 +1,7 @@
-"""Binary TF-IDF with each block normalized on its own, and the cosines of such vectors."""
+"""Binary TF-IDF with each block normalized on its own."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,19 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from gitblame_attrib.model.archive import Archive, require
-from gitblame_attrib.model.bands import BAND, span_of, spans, whole
 from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
-from gitblame_attrib.workers import Workers, chunks
 
 Floats = NDArray[np.float32]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-
-_DENSE_SHARE = 1 / 16
-"""A feature in more of the documents than this is multiplied faster as a dense column."""
-_AT_ONCE = 1024
-_NARROWINGS = 4
-"""So often the sparse factor is cut down to the columns that the remaining bands have."""
 
 
 @dataclass(frozen=True)
@@ -89,53 +80,6 @@ class Space:
         rarity = self.rarity(frequency)
         scales = _scales(keys, starts, rows, rarity, self.weights, len(vectors))
         return columns[shared], _matrix(keys, starts, rows, scales, shared, rarity[shared])
-
-    def cosines(self, vectors: Vectors, workers: Workers) -> Floats:
-        """Each new document's cosine to each known one."""
-        columns, new = self.weigh(vectors)
-        result = np.zeros((len(vectors), len(self)), np.float32)
-        frequent = np.diff(new.indptr) * self.frequency[columns] > result.size * _DENSE_SHARE**2
-        frequent &= len(vectors) * _DENSE_SHARE > 1
-
-        def product(part: Indices) -> Floats:
-            left, right = new[part].T, self.known(columns[part])
-            if frequent[part[0]]:
-                return np.asarray(left.toarray() @ right.toarray())
-            return np.asarray((left.tocsr() @ right).toarray())
-
-        rare = np.array_split(np.flatnonzero(~frequent), 2)
-        parts = [*filter(len, rare), *_parts(np.flatnonzero(frequent))]
-        for some in chunks(parts, workers.count):
-            for each in workers.map(product, some):
-                result += each
-        return result
-
-    def kernel(self, workers: Workers) -> Floats:
-        """The cosines among the known documents."""
-        return whole(self.kernel_bands(workers))
-
-    def kernel_bands(self, workers: Workers) -> list[Floats]:
-        """The lower half of the kernel."""
-        frequent = self.frequency > max(len(self) * _DENSE_SHARE, 1)
-        rare = self.known(np.flatnonzero(~frequent & (self.frequency > 1)))
-        by_document = rare.T.tocsr()
-        bands: list[Floats] = []
-        for group in chunks(spans(len(self))[::-1], len(self) // (BAND * _NARROWINGS) + 1):
-            rare = rare[:, : group[0].stop] if bands else rare
-            bands += workers.map(partial(_sparse_band, by_document, rare), group)
-        del rare, by_document
-        pairs = list(chunks(list(_parts(np.flatnonzero(frequent))), 2))
-        for parts in workers.counting(pairs, len(pairs), "Comparing"):
-            for dense in workers.map(lambda part: self.known(part).toarray(), parts):
-                workers.map(partial(_add_dense_product, dense), bands)
-        for band in bands:
-            np.fill_diagonal(band[:, span_of(band)], self.filled[span_of(band)])
-        return bands[::-1]
-
-    def kernel_rows(self, documents: Indices, their_keys: NDArray[np.uint32]) -> Floats:
-        """The cosines of a few known documents to all."""
-        known = self.known(np.searchsorted(self.keys, np.unique(their_keys)))
-        return np.ascontiguousarray((known.T @ known[:, documents].toarray()).T)
 
     def rarity(self, frequency: NDArray[np.int64]) -> Floats:
         """A new document's value for a feature that this many known documents have."""
@@ -211,15 +155,3 @@ def _matrix(
     values = scales.ravel()[cells] * np.repeat(rarity, counts)
     shape = (len(columns), len(scales))
     return sparse.csr_array((values, found, bounds.astype(np.int32)), shape=shape)
-
-
-def _sparse_band(by_document: Any, by_feature: Any, rows: slice) -> Floats:
-    return np.ascontiguousarray((by_document[rows] @ by_feature).toarray()[:, : rows.stop])
-
-
-def _add_dense_product(by_feature: Floats, band: Floats) -> None:
-    band += by_feature[:, span_of(band)].T @ by_feature[:, : band.shape[1]]
-
-
-def _parts(columns: Indices) -> Iterator[Indices]:
-    return (columns[start : start + _AT_ONCE] for start in range(0, len(columns), _AT_ONCE))

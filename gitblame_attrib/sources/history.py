@@ -29,7 +29,7 @@ _COMMITS_AT_ONCE = 250
 class _Entry(NamedTuple):
     path: str
     blobs: tuple[str, ...]
-    """The file after the commit and before it, where it exists."""
+    """The file after the commit and before it, where it is a regular file."""
 
 
 @dataclass(slots=True)
@@ -75,9 +75,9 @@ def _read(
     repository: Repository, ids: Sequence[str], paths: PathFilter, skip_vendored: bool
 ) -> dict[str, CommitChange]:
     touched = _touched_files(repository, ids)
-    every_path = {entry.path for entries in touched.values() for entry in entries}
+    every_path = {entry.path for entries in touched.values() for entry in entries if entry.blobs}
     source = {path for path in every_path if paths.language(path)}
-    entries = {id_: [entry for entry in touched[id_] if entry.path in source] for id_ in ids}
+    entries = {id_: [e for e in touched[id_] if e.blobs and e.path in source] for id_ in ids}
     # Updates of vendored code can be most of a history's patches, and would be left out anyway.
     own = {path for path in source if not (skip_vendored and looks_vendored(path))}
     sizes = repository.sizes({b for all_ in entries.values() for e in all_ for b in e.blobs})
@@ -92,10 +92,13 @@ def _read(
     }
     # Git gives up at a missing blob, so a commit with a skipped file is read on its own.
     together = [id_ for id_ in ids if not skipped[id_] and any(e.path in own for e in entries[id_])]
-    patches = dict(_patches(repository, together, {e.path for i in together for e in entries[i]}))
+    # Git tries each pattern on every name in a folder, which is slow where that has thousands.
+    mixed = [id_ for id_ in together if len(entries[id_]) < len(touched[id_])]
+    patches = dict(_patches(repository, mixed, _only({e.path for i in mixed for e in entries[i]})))
+    patches.update(_patches(repository, [id_ for id_ in together if id_ not in patches]))
     for id_ in filter(skipped.get, ids):
-        rest = {entry.path for entry in entries[id_]}.difference(skipped[id_])
-        patches.update(_patches(repository, [id_], rest, skipped[id_]))
+        if rest := {entry.path for entry in entries[id_]}.difference(skipped[id_]):
+            patches.update(_patches(repository, [id_], _only(rest, skipped[id_])))
     changes = {}
     for id_ in ids:
         # A pattern may match more files, depending on which commits are read together.
@@ -103,7 +106,8 @@ def _read(
         change = split_change(files, paths, id_)
         change.skipped.update(skipped[id_])
         blobs = {entry.path: entry.blobs[0] for entry in entries[id_]}
-        changes[id_] = CommitChange(change, blobs, any(paths.admits(e.path) for e in touched[id_]))
+        admitted = any(entry.blobs and paths.admits(entry.path) for entry in touched[id_])
+        changes[id_] = CommitChange(change, blobs, admitted)
     return changes
 
 
@@ -120,22 +124,22 @@ def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list
         versions = ((new_mode, new), (old_mode, old))
         blobs = tuple(blob.decode() for mode, blob in versions if mode in REGULAR_MODES)
         path = os.fsdecode(next(fields))
-        if blobs:
-            entries.append(_Entry(path, blobs))
+        entries.append(_Entry(path, blobs))
     return touched
 
 
 def _patches(
-    repository: Repository, ids: Sequence[str], wanted: set[str], unwanted: Iterable[str] = ()
+    repository: Repository, ids: Sequence[str], pathspecs: Sequence[str] = ()
 ) -> Iterator[tuple[str, bytes]]:
-    """Each commit's patch, for the kinds of file that are wanted."""
-    if not wanted:
+    if not ids:
         return
-    pathspecs = sorted({_pathspec(path) for path in wanted})
-    pathspecs += [f":(exclude,literal){path}" for path in unwanted]
     output = repository.git.run(*DIFF_TREE, *PATCH_OPTIONS, "--", *pathspecs, stdin=as_lines(ids))
     _, *parts = COMMIT_LINE.split(b"\n" + output)
     yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)
+
+
+def _only(wanted: set[str], unwanted: Iterable[str] = ()) -> list[str]:
+    return [*sorted(set(map(_pathspec, wanted))), *(f":(exclude,literal){p}" for p in unwanted)]
 
 
 def _pathspec(path: str) -> str:

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,16 +13,13 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import OTHER, PROSE, language_named
 from gitblame_attrib.snippet import Sample, Snippet, split_lines
 from gitblame_attrib.sources import binaries
-from gitblame_attrib.sources.commits import message_snippet, read_commits
 from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_left_out, why_unreadable
-from gitblame_attrib.sources.corpus import COMMITS_PER_AUTHOR, make_sample
 from gitblame_attrib.sources.folders import file_language, walk
-from gitblame_attrib.sources.git import GitError
-from gitblame_attrib.sources.history import read_changes
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.owners import Until, owners_of_file, owners_of_files
-from gitblame_attrib.sources.paths import PathFilter, reasons_to_leave_out
-from gitblame_attrib.sources.repository import Repository, open_repository, resolve_commit
+from gitblame_attrib.sources.paths import PathFilter
+from gitblame_attrib.sources.repository import Repository, open_repository
+from gitblame_attrib.sources.revisions import read_revisions
 
 MAX_FOLDER_FILES = 1_000
 _LINES = re.compile(r"(.+):(\d+)(?:[-,](\d+))?", re.DOTALL)
@@ -187,35 +183,8 @@ class TargetReader:
             repository = self.repository
         except InputError:
             raise InputError(f"There is no file {name}; check the path.") from None
-        ids = _resolve(repository, name)
-        commits = read_commits(repository, ids[:COMMITS_PER_AUTHOR])
-        paths, workers = self.options.paths, self.options.workers
-        changes = read_changes(repository, [commit.id for commit in commits], paths, workers)
-        blobs = {path: blob for read in changes.values() for path, blob in read.blobs.items()}
-        left_out = reasons_to_leave_out(repository, blobs, paths)
-        samples = []
-        for commit in commits:
-            if len(commit.parents) < 2:
-                code = [s for s in changes[commit.id].change.snippets if s.path not in left_out]
-                message = message_snippet(commit.message, commit.id)
-                samples.append(make_sample(commit, "", code + [message] * bool(message.text)))
-        if not samples:
-            raise InputError(f"{name} has nothing but merges; name the commits that were merged.")
+        samples, ids = read_revisions(repository, name, self.options)
         return Target(name, samples, frozenset(ids), repository)
-
-
-def _resolve(repository: Repository, name: str) -> list[str]:
-    ids: Sequence[str | None] = [resolve_commit(repository.origin, name)]
-    if ".." in name:
-        try:
-            ids = repository.origin.line("rev-list", "--end-of-options", name, "--").split()
-        except GitError:
-            ids = [None]
-    if not ids:
-        raise InputError(f"The range {name} has no commits; write it as OLDER..NEWER.")
-    if None in ids:
-        raise InputError(f"{name} is neither a file nor a commit; check the path or the revision.")
-    return list(filter(None, ids))
 
 
 def _program(name: str, read: Snippet | str) -> Target:

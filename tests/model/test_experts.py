@@ -3,6 +3,7 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from gitblame_attrib.model import forest, ridge
+from gitblame_attrib.model.kernel import whole_kernel
 from gitblame_attrib.model.learning import learn
 from gitblame_attrib.model.rehearsal import GAP_SECONDS, Known, _home_plans
 from gitblame_attrib.model.space import Space
@@ -24,7 +25,7 @@ def test_the_kernel_is_the_cosine_of_unit_vectors(seed):
     space = Space.of(random_vectors(np.random.default_rng(seed), 300), WEIGHTS)
     dense = space.known(np.arange(len(space.keys))).toarray()
     np.testing.assert_allclose(np.linalg.norm(dense, axis=0), 1, atol=1e-5)
-    np.testing.assert_allclose(space.kernel(Workers()), dense.T @ dense, atol=1e-5)
+    np.testing.assert_allclose(whole_kernel(space, Workers()), dense.T @ dense, atol=1e-5)
 
 
 def corpus_with_recent(seed, share):

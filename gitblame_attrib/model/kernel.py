@@ -1,0 +1,84 @@
+"""Cosines between documents: common features are multiplied as dense matrices, rare ones sparse."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from gitblame_attrib.model.bands import BAND, span_of, spans, whole
+from gitblame_attrib.model.space import Floats, Indices, Space
+from gitblame_attrib.vectors import Vectors
+from gitblame_attrib.workers import Workers, chunks
+
+_DENSE_SHARE = 1 / 16
+"""A feature in more of the documents than this is multiplied faster as a dense column."""
+_AT_ONCE = 1024
+_NARROWINGS = 4
+"""So often the sparse factor is cut down to the columns that the remaining bands have."""
+
+
+def cosines_to(space: Space, vectors: Vectors, workers: Workers) -> Floats:
+    """Each new document's cosine to each known one."""
+    columns, new = space.weigh(vectors)
+    result = np.zeros((len(vectors), len(space)), np.float32)
+    frequent = np.diff(new.indptr) * space.frequency[columns] > result.size * _DENSE_SHARE**2
+    frequent &= len(vectors) * _DENSE_SHARE > 1
+
+    def product(part: Indices) -> Floats:
+        left, right = new[part].T, space.known(columns[part])
+        if frequent[part[0]]:
+            return np.asarray(left.toarray() @ right.toarray())
+        return np.asarray((left.tocsr() @ right).toarray())
+
+    rare = np.array_split(np.flatnonzero(~frequent), 2)
+    parts = [*filter(len, rare), *_parts(np.flatnonzero(frequent))]
+    for some in chunks(parts, workers.count):
+        for each in workers.map(product, some):
+            result += each
+    return result
+
+
+def whole_kernel(space: Space, workers: Workers) -> Floats:
+    """The cosines among the known documents."""
+    with threadpool_limits(1):
+        return whole(kernel_bands(space, workers))
+
+
+def kernel_bands(space: Space, workers: Workers) -> list[Floats]:
+    """The lower half of the kernel."""
+    frequent = space.frequency > max(len(space) * _DENSE_SHARE, 1)
+    rare = space.known(np.flatnonzero(~frequent & (space.frequency > 1)))
+    by_document = rare.T.tocsr()
+    bands: list[Floats] = []
+    for group in chunks(spans(len(space))[::-1], len(space) // (BAND * _NARROWINGS) + 1):
+        rare = rare[:, : group[0].stop] if bands else rare
+        bands += workers.map(partial(_sparse_band, by_document, rare), group)
+    del rare, by_document
+    pairs = list(chunks(list(_parts(np.flatnonzero(frequent))), 2))
+    for parts in workers.counting(pairs, len(pairs), "Comparing"):
+        for dense in workers.map(lambda part: space.known(part).toarray(), parts):
+            workers.map(partial(_add_dense_product, dense), bands)
+    for band in bands:
+        np.fill_diagonal(band[:, span_of(band)], space.filled[span_of(band)])
+    return bands[::-1]
+
+
+def kernel_rows(space: Space, documents: Indices, their_keys: NDArray[np.uint32]) -> Floats:
+    """The cosines of a few known documents to all."""
+    known = space.known(np.searchsorted(space.keys, np.unique(their_keys)))
+    return np.ascontiguousarray((known.T @ known[:, documents].toarray()).T)
+
+
+def _sparse_band(by_document: Any, by_feature: Any, rows: slice) -> Floats:
+    return np.ascontiguousarray((by_document[rows] @ by_feature).toarray()[:, : rows.stop])
+
+
+def _add_dense_product(by_feature: Floats, band: Floats) -> None:
+    band += by_feature[:, span_of(band)].T @ by_feature[:, : band.shape[1]]
+
+
+def _parts(columns: Indices) -> Iterator[Indices]:
+    return (columns[start : start + _AT_ONCE] for start in range(0, len(columns), _AT_ONCE))
