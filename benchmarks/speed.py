@@ -84,7 +84,8 @@ def scaling(repo: Path, task: Path, scratch: Path, yardstick: Path) -> Iterator[
 
     small = run(60, 20)
     yield "a tenth of the commits", run(60, 200), small
-    yield "a tenth of the authors", run(600, 20), small
+    yield "a tenth of the 300 authors", run(300, 20), run(30, 20)
+    yield "a tenth of the 600 authors", run(600, 20), small
 
 
 ROWS = {row.__name__: row for row in (report, snippets, cached, who, screening, scaling)}

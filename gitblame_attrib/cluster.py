@@ -9,16 +9,17 @@ from gitblame_attrib.errors import InputError
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 30
+_POLL_SECONDS = 10
 
 
 def run_on_cluster(address: str, job: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
     """The results in order. The scheduler gives a lost worker's jobs to the others."""
     try:
-        from distributed import Client
+        from distributed import CancelledError, Client, KilledWorker
     except ImportError:
         raise InputError("--scheduler needs Dask; `pip install 'dask[distributed]'`.") from None
 
-    logging.getLogger("distributed").setLevel(logging.ERROR)
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what went wrong
     client_type: Any = Client
     try:
         client = client_type(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -26,18 +27,36 @@ def run_on_cluster(address: str, job: Callable[[Any], Any], items: Sequence[Any]
         raise InputError(f"No Dask scheduler answers at {address}; check the address.") from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
-        except TimeoutError:
-            raise InputError(f"{address} has no workers; start one with `dask worker`.") from None
-        if any(versions != _versions()() for versions in client.run(_versions()).values()):
+            _require_workers(client, address)
+            if any(versions != _versions()() for versions in client.run(_versions()).values()):
+                raise InputError(
+                    f"The workers of {address} lack blame-attrib {__version__} or have other"
+                    " parsers; install the same versions there."
+                )
+            futures = [client.submit(job, item, pure=False) for item in items]
+            for future in futures:
+                yield _result(future, client, address)
+                future.release()
+        except (OSError, CancelledError, KilledWorker):
             raise InputError(
-                f"The workers of {address} lack blame-attrib {__version__} or have other parsers;"
-                " install the same versions there."
-            )
-        futures = [client.submit(job, item, pure=False) for item in items]
-        for future in futures:
-            yield future.result()
-            future.release()
+                f"The cluster at {address} failed on the way; see its logs, and run this again."
+            ) from None
+
+
+def _result(future: Any, client: Any, address: str) -> Any:
+    """Dask itself would wait for a new worker for ever."""
+    while True:
+        try:
+            return future.result(timeout=_POLL_SECONDS)
+        except TimeoutError:
+            _require_workers(client, address)
+
+
+def _require_workers(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+    except TimeoutError:
+        raise InputError(f"{address} has no workers; start one with `dask worker`.") from None
 
 
 def _versions() -> Callable[[], dict[str, str]]:

@@ -95,10 +95,11 @@ class Workers:
 
     def counting(self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
         """The items, with progress shown as they are taken."""
+        progress = self.progress if self.progress and label and total > 1 else lambda *_: None
+        progress(label, 0, total)
         for done, item in enumerate(items, 1):
             yield item
-            if self.progress and label and total > 1:
-                self.progress(label, done, total)
+            progress(label, done, total)
 
 
 def chunks(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:

@@ -96,7 +96,8 @@ class Inquiry:
         """The selected accounts, or else everybody in the first `own_sources` sources."""
         model, fitted, subjects = self.model, self.fitted, _subjects(self.corpus, own_sources)
         numbers = {author: number for number, author in enumerate(model.authors)}
-        for keys in chunks(list(subjects), _ACCOUNTS_AT_ONCE):
+        batches = list(chunks(list(subjects), _ACCOUNTS_AT_ONCE))
+        for keys in self.options.workers.counting(batches, len(batches), "Judging accounts"):
             new = [s for key in keys if not (fitted and key in numbers) for s in subjects[key]]
             vectors = self.extraction.vectors(new, model.channels)
             scores, start = model.panel.score(vectors, self.options.workers), 0

@@ -16,6 +16,7 @@ from gitblame_attrib.features.languages import OTHER
 from gitblame_attrib.snippet import Sample, Snippet, to_text
 from gitblame_attrib.sources.binaries import SOURCE, kinds_of
 from gitblame_attrib.sources.blame import blame_files
+from gitblame_attrib.sources.content import REMEDIES
 from gitblame_attrib.sources.corpus import count_signatures
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.identities import identify
@@ -69,6 +70,7 @@ def who(
         for target, each, own in zip(asked, found, shares, strict=True)
     ]
     notes = [*trained.notes, *caveat_notes({each.caveat for each in found})]
+    notes += (note for target in asked for note in target.notes)
     if trained.sources[0].revision and not all(target.repository for target in asked):
         notes.append(_LOOSE_NOTE)
     notes = list(dict.fromkeys(notes))
@@ -105,7 +107,8 @@ def blame(
         if reason := reasons_to_leave_out(
             repository, {path: repository.files[path]}, options.paths
         ).get(path):
-            raise InputError(f"{file} is left out ({reason}); `who` judges any source file.")
+            remedy = f"try `who`, and {REMEDIES[reason]}" if reason in REMEDIES else "try `who`"
+            raise InputError(f"{file} is left out ({reason}); {remedy}.")
         evidence = Evidence(repository, options.paths, options.workers)
         blamed = blame_files(repository, [path], evidence.ignored, options.workers)[path]
         if blamed is None or not b"".join(blamed.lines).strip():

@@ -90,7 +90,8 @@ def fit(
     weights = WEIGHTS if corpus.has_commits else FILE_WEIGHTS
     with one_thread_for_sums():
         spaces = workers.map(lambda each: Space.of(each, weights, recent), vectors)
-        learned = [learn(vectors.pop(0), space, known.labels, workers) for space in spaces]
+        steps = workers.counting(spaces, len(spaces), "Learning")
+        learned = [learn(vectors.pop(0), space, known.labels, workers) for space in steps]
         settled = known if recent is None else known.only(~recent)
         judges = train_judges(settled, learned, wanted, workers)
     panel = Panel(tuple(each.experts for each in learned), known.counts(), judges)

@@ -98,7 +98,7 @@ def verify(
         **vars(odds),
         caveat=None if others else NO_BACKGROUND,
         background=sides.background,
-        notes=sides.notes,
+        notes=[*sides.notes, *(note for target in sides.targets for note in target.notes)],
     )
     if others:
         features = Features.of([*pair, *others], channels, Extraction(sides.names, options))

@@ -75,7 +75,9 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill cleans up too
+    for each in (signal.SIGTERM, signal.SIGHUP):  # a kill or a closed terminal cleans up too
+        if signal.getsignal(each) != signal.SIG_IGN:  # as under nohup
+            signal.signal(each, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     gc.set_threshold(500_000)  # imports and histories make many objects and no garbage

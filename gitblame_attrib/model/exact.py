@@ -143,7 +143,7 @@ def _solve(space: Space, labels: Indices, workers: Workers) -> tuple[list[_Diges
     """The digests of the kernel and of the penalized kernel's inverse, and the whitened bands."""
     bands, own = kernel_bands(space, workers), author_rows(labels)
     kernel, inverse = _Digest.of(own), _Digest.of(own)
-    for number, band in enumerate(workers.counting(bands, len(bands), "Learning")):
+    for number, band in enumerate(workers.counting(bands, len(bands), "Solving")):
         kernel.add_rows(band, np.arange(len(space))[span_of(band)], labels)
         whiten(penalize(band, space.filled), bands[:number], workers)
         inverse.add_square(band, labels, space.filled, workers)

@@ -54,7 +54,7 @@ class Likeness:
         self._filled = space.filled
         self._starts = np.concatenate([[0], np.cumsum(counts)])
         bands = kernel_bands(space, workers)
-        for number, band in enumerate(workers.counting(bands, len(bands), "Learning")):
+        for number, band in enumerate(workers.counting(bands, len(bands), "Solving")):
             whiten(penalize(band, self._filled), bands[:number], workers)
         self._inverse = inverse_of(bands, workers)
         self._blocks = [

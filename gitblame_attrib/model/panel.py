@@ -136,8 +136,9 @@ def train_judges(
         acts = rehearse(known, [each.settled for each in learned], away=setting.away)
         return workers.remember(lambda: Judge.train(acts, setting.channels, workers), codec)
 
-    settings = (Setting(channels, away) for channels in channel_sets for away in (False, True))
-    return {setting: judge for setting in settings if (judge := judge_for(setting))}
+    settings = [Setting(channels, away) for channels in channel_sets for away in (False, True)]
+    steps = workers.counting(settings, len(settings), "Rehearsing")
+    return {setting: judge for setting in steps if (judge := judge_for(setting))}
 
 
 def _combine(hearings: Mapping[bool, Hearing], prior: float) -> Answer:

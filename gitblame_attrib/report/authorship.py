@@ -11,7 +11,8 @@ from gitblame_attrib.report.text import percent
 def print_who(who: Who) -> None:
     out = terminal.console()
     for target in who.targets:
-        terminal.print_attribution(out, target.target, target)
+        unit = "commit" if target.evidence.messages else "sample"  # which may be a folder's file
+        terminal.print_attribution(out, target.target, target, unit)
         if len(target.shares) > 1:
             shares = (f"{s.author or 'others'} {percent(s.share)}" for s in target.shares)
             out.print(plain(f"  likely shares: {', '.join(shares)}"))

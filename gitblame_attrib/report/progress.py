@@ -1,25 +1,30 @@
 """A progress bar on stderr, which is there only while a step runs."""
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TextColumn
 
 
 class ProgressBar:
+    """A step within another gets a row of its own."""
+
     def __init__(self) -> None:
         self._bar: Progress | None = None
+        self._rows: dict[str, TaskID] = {}
 
     def update(self, label: str, done: int, total: int) -> None:
-        if done == total:
-            self.clear()
-            return
         if self._bar is None:
             columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn()
             self._bar = Progress(*columns, console=Console(stderr=True), transient=True)
-            self._bar.add_task(label)
             self._bar.start()
-        self._bar.update(self._bar.task_ids[0], description=label, completed=done, total=total)
+        if label not in self._rows:
+            self._rows[label] = self._bar.add_task(label)
+        self._bar.update(self._rows[label], completed=done, total=total)
+        if done == total:
+            self._bar.remove_task(self._rows.pop(label))
+        if not self._rows:
+            self.clear()
 
     def clear(self) -> None:
         if self._bar:
             self._bar.stop()
-        self._bar = None
+        self._bar, self._rows = None, {}

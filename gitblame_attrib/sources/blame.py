@@ -86,7 +86,7 @@ def blame_files(
                 return None
             raise
 
-    setting = ascii((sorted(ignored), sorted(repository.shallow))).encode()
+    setting = ascii((sorted(ignored), sorted(repository.shallow), repository.fetched)).encode()
     codec: Codec[str, list[Stretch] | None] = Codec(
         lambda path: ("blame", path, blamer.start(repository.revision, path), setting),
         lambda found: None if found is None else marshal.dumps(list(map(tuple, found))),

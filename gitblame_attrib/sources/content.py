@@ -9,6 +9,12 @@ from gitblame_attrib.sources import left_out
 MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_LINE_BYTES = 20_000
 MAX_NESTING = 1_000
+REMEDIES = {
+    left_out.TOO_LARGE: f"give a part of at most {MAX_FILE_BYTES >> 20} MiB",
+    left_out.NOT_TEXT: "give source code in UTF-8",
+    left_out.LINE_TOO_LONG: f"give a part whose lines have at most {MAX_LINE_BYTES:,} bytes",
+    left_out.TOO_DEEP: f"give a part that nests at most {MAX_NESTING:,} brackets",
+}
 
 _MINIFIED_LINE_BYTES = 300
 _HEADER_BYTES = 1_000

@@ -24,12 +24,15 @@ from gitblame_attrib.workers import Codec, Workers, chunks
 DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
 COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
 _COMMITS_AT_ONCE = 250
+_LINK_MODE = b"120000"
 
 
 class _Entry(NamedTuple):
     path: str
     blobs: tuple[str, ...]
     """The file after the commit and before it, where it is a regular file."""
+    links: tuple[str, ...]
+    """The same where it is a symbolic link."""
 
 
 @dataclass(slots=True)
@@ -57,7 +60,14 @@ def read_changes(
         return {}
     commits, skip_vendored = list(dict.fromkeys(commits)), trusts_conventions(repository)
     codec: Codec[str, CommitChange] = Codec(
-        lambda id_: ("change", id_, id_ in repository.shallow, paths, skip_vendored),
+        lambda id_: (
+            "change",
+            id_,
+            id_ in repository.shallow,
+            repository.fetched,
+            paths,
+            skip_vendored,
+        ),
         _encode,
         _decode,
     )
@@ -75,40 +85,51 @@ def _read(
     repository: Repository, ids: Sequence[str], paths: PathFilter, skip_vendored: bool
 ) -> dict[str, CommitChange]:
     touched = _touched_files(repository, ids)
-    every_path = {entry.path for entries in touched.values() for entry in entries if entry.blobs}
-    source = {path for path in every_path if paths.language(path)}
+    source = {e.path for all_ in touched.values() for e in all_ if paths.language(e.path)}
     entries = {id_: [e for e in touched[id_] if e.blobs and e.path in source] for id_ in ids}
+    unloadable = _unloadable(repository, touched, source)
     # Updates of vendored code can be most of a history's patches, and would be left out anyway.
     own = {path for path in source if not (skip_vendored and looks_vendored(path))}
-    sizes = repository.sizes({b for all_ in entries.values() for e in all_ for b in e.blobs})
-    skipped = {
-        id_: {
-            entry.path: reason
-            for entry in entries[id_]
-            for blob in entry.blobs
-            if (reason := why_not_loaded(sizes.get(blob)))
-        }
-        for id_ in ids
-    }
-    # Git gives up at a missing blob, so a commit with a skipped file is read on its own.
-    together = [id_ for id_ in ids if not skipped[id_] and any(e.path in own for e in entries[id_])]
+    wanted = [id_ for id_ in ids if any(entry.path in own for entry in entries[id_])]
+    # Git gives up at a missing blob, so a commit with one is read on its own.
+    together = [id_ for id_ in wanted if not unloadable[id_]]
     # Git tries each pattern on every name in a folder, which is slow where that has thousands.
     mixed = [id_ for id_ in together if len(entries[id_]) < len(touched[id_])]
     patches = dict(_patches(repository, mixed, _only({e.path for i in mixed for e in entries[i]})))
     patches.update(_patches(repository, [id_ for id_ in together if id_ not in patches]))
-    for id_ in filter(skipped.get, ids):
-        if rest := {entry.path for entry in entries[id_]}.difference(skipped[id_]):
-            patches.update(_patches(repository, [id_], _only(rest, skipped[id_])))
+    for id_ in filter(unloadable.get, wanted):
+        if rest := {entry.path for entry in entries[id_]}.difference(unloadable[id_]):
+            patches.update(_patches(repository, [id_], _only(rest, unloadable[id_])))
     changes = {}
     for id_ in ids:
         # A pattern may match more files, depending on which commits are read together.
         files = (file for file in parse_patch(patches.pop(id_, b"")) if file.path in source)
         change = split_change(files, paths, id_)
-        change.skipped.update(skipped[id_])
         blobs = {entry.path: entry.blobs[0] for entry in entries[id_]}
+        change.skipped.update((path, why) for path, why in unloadable[id_].items() if path in blobs)
         admitted = any(entry.blobs and paths.admits(entry.path) for entry in touched[id_])
         changes[id_] = CommitChange(change, blobs, admitted)
     return changes
+
+
+def _unloadable(
+    repository: Repository, touched: dict[str, list[_Entry]], source: set[str]
+) -> dict[str, dict[str, str]]:
+    """By commit, why git can't or shouldn't load a path that the source files' patterns match."""
+    patterns = set(map(_pathspec, source))
+    blobs = [
+        (id_, entry.path, blob)
+        for id_, entries in touched.items()
+        for entry in entries
+        if entry.path in source or _pathspec(entry.path) in patterns
+        for blob in (*entry.blobs, *entry.links)
+    ]
+    sizes = repository.sizes({blob for _, _, blob in blobs})
+    found: dict[str, dict[str, str]] = {id_: {} for id_ in touched}
+    for id_, path, blob in blobs:
+        if reason := why_not_loaded(sizes.get(blob)):
+            found[id_][path] = reason
+    return found
 
 
 def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list[_Entry]]:
@@ -123,8 +144,8 @@ def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list
         old_mode, new_mode, old, new, _ = field[1:].split()
         versions = ((new_mode, new), (old_mode, old))
         blobs = tuple(blob.decode() for mode, blob in versions if mode in REGULAR_MODES)
-        path = os.fsdecode(next(fields))
-        entries.append(_Entry(path, blobs))
+        links = tuple(blob.decode() for mode, blob in versions if mode == _LINK_MODE)
+        entries.append(_Entry(os.fsdecode(next(fields)), blobs, links))
     return touched
 
 

@@ -1,6 +1,6 @@
 """Why something is not evidence, and the count of what was left out."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 BOT = "bot"
@@ -51,3 +51,14 @@ class LeftOut:
 
     def unreadable(self) -> dict[str, str]:
         return {path: why for path, why in sorted(self.files.items()) if why in UNREADABLE}
+
+    def notes(self, name: str) -> list[str]:
+        """Names the files that could not be read."""
+        by_reason, notes = defaultdict(list), []
+        for path, reason in self.unreadable().items():
+            by_reason[reason].append(path)
+        for reason, paths in by_reason.items():
+            more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
+            remedy = " A clone without --filter has them." if reason == MISSING else ""
+            notes.append(f"Skipped in {name}, {reason}: {', '.join(paths[:3])}{more}.{remedy}")
+        return notes

@@ -1,6 +1,5 @@
 """Opens each source with the reader for its kind, and says what that could not read."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -108,11 +107,4 @@ def source_notes(reader: Reader) -> list[str]:
             f"{FILES_PER_AUTHOR} files were drawn of each author in {name} who has more;"
             " --files sets another number."
         )
-    by_reason = defaultdict(list)
-    for path, reason in reader.left_out.unreadable().items():
-        by_reason[reason].append(path)
-    for reason, paths in by_reason.items():
-        more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
-        remedy = " A clone without --filter has them." if reason == left_out.MISSING else ""
-        notes.append(f"Skipped in {name}, {reason}: {', '.join(paths[:3])}{more}.{remedy}")
-    return notes
+    return notes + reader.left_out.notes(name)

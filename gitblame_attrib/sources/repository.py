@@ -13,10 +13,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from pathlib import Path
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.sources.git import Git, GitError
+from gitblame_attrib.sources.patches import unquote_path
 
 REGULAR_MODES = (b"100644", b"100755")
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://|[\w.-]+@[\w.-]+:")
@@ -54,6 +56,14 @@ class Repository:
             for entry, path in entries
             if entry.startswith(REGULAR_MODES)
         }
+
+    @cached_property
+    def fetched(self) -> bytes:
+        """Stands for what a partial clone has, as a fuller one gives other answers."""
+        rows = self.git.run("count-objects", "-v").split(b"\n")
+        stores = (unquote_path(row[11:]) for row in rows if row.startswith(b"alternate: "))
+        packs = sorted(pack.name for each in stores for pack in Path(each).glob("pack/*.promisor"))
+        return blake2b(ascii(packs).encode(), digest_size=16).digest()
 
     def sizes(self, blobs: Iterable[str]) -> dict[str, int]:
         return object_sizes(self.git, blobs)

@@ -8,6 +8,7 @@ from gitblame_attrib.sources.commits import message_snippet, read_commits
 from gitblame_attrib.sources.corpus import COMMITS_PER_AUTHOR, make_sample
 from gitblame_attrib.sources.git import GitError
 from gitblame_attrib.sources.history import read_changes
+from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.paths import reasons_to_leave_out
 from gitblame_attrib.sources.repository import Repository, resolve_commit
@@ -15,8 +16,8 @@ from gitblame_attrib.sources.repository import Repository, resolve_commit
 
 def read_revisions(
     repository: Repository, name: str, options: Options
-) -> tuple[list[Sample], list[str]]:
-    """The samples of the newest commits, and the ids of all."""
+) -> tuple[list[Sample], list[str], LeftOut]:
+    """The samples of the newest commits, the ids of all, and the files that were skipped."""
     ids = _resolve(repository, name)
     commits = read_commits(repository, ids[:COMMITS_PER_AUTHOR])
     paths, workers = options.paths, options.workers
@@ -31,7 +32,8 @@ def read_revisions(
             samples.append(make_sample(commit, "", code + [message] * bool(message.text)))
     if not samples:
         raise InputError(f"{name} has nothing but merges; name the commits that were merged.")
-    return samples, ids
+    skipped = {path: why for read in changes.values() for path, why in read.change.skipped.items()}
+    return samples, ids, LeftOut(files=skipped | left_out)
 
 
 def _resolve(repository: Repository, name: str) -> list[str]:

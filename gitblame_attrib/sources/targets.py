@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,8 +14,9 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import OTHER, PROSE, language_named
 from gitblame_attrib.snippet import Sample, Snippet, split_lines
 from gitblame_attrib.sources import binaries
-from gitblame_attrib.sources.content import MAX_FILE_BYTES, why_left_out, why_unreadable
+from gitblame_attrib.sources.content import MAX_FILE_BYTES, REMEDIES, why_left_out, why_unreadable
 from gitblame_attrib.sources.folders import file_language, walk
+from gitblame_attrib.sources.left_out import LeftOut
 from gitblame_attrib.sources.options import Options
 from gitblame_attrib.sources.owners import Until, owners_of_file, owners_of_files
 from gitblame_attrib.sources.paths import PathFilter
@@ -41,6 +43,7 @@ class Target:
     """The commits that wrote it."""
     repository: Repository | None = None
     """The repository that it is known to be from."""
+    notes: Sequence[str] = ()
 
 
 class TargetReader:
@@ -127,13 +130,14 @@ class TargetReader:
         found = workers.map(
             lambda inside: self._member(f"{name}/{inside}", path / inside), files, "Reading files"
         )
-        read = {
-            path / inside: sample for inside, sample in zip(files, found, strict=True) if sample
-        }
+        members = dict(zip(files, found, strict=True))
+        read = {path / inside: each for inside, each in members.items() if isinstance(each, Sample)}
+        skipped = {inside: each for inside, each in members.items() if isinstance(each, str)}
+        notes = LeftOut(files=skipped).notes(name)
         if not read:
             raise InputError(
                 f"{name} has no source files to judge; files with no extension need --language,"
-                " and other kinds --include."
+                f" and other kinds --include. {' '.join(notes)}".rstrip()
             )
         tracked = list(filter(None, map(self.locate, read))) if kind == binaries.SOURCE else []
         commits: set[str] = set()
@@ -141,15 +145,16 @@ class TargetReader:
             paths = [inside for _, inside in group]
             commits |= owners_of_files(repository, paths, self._until, workers)
         home = tracked[0][0] if tracked else None
-        return Target(name, list(read.values()), frozenset(commits), home)
+        return Target(name, list(read.values()), frozenset(commits), home, notes)
 
-    def _member(self, name: str, path: Path) -> Sample | None:
+    def _member(self, name: str, path: Path) -> Sample | str | None:
+        """A file's sample, or the reason why it has none. None for an empty one."""
         if binaries.machine_of_file(path):
             read = binaries.read_binary(path, path.name)
-            return None if isinstance(read, str) else Sample(name, "", (read,))
+            return read if isinstance(read, str) else Sample(name, "", (read,))
         content = _content(path)
-        if why_left_out(content) or not content.strip():
-            return None
+        if (reason := why_left_out(content)) or not content.strip():
+            return reason
         return self._text(name, path, self._lines(name, path))
 
     def _file(self, name: str, path: Path, span: tuple[int, int] | None = None) -> Target:
@@ -183,8 +188,8 @@ class TargetReader:
             repository = self.repository
         except InputError:
             raise InputError(f"There is no file {name}; check the path.") from None
-        samples, ids = read_revisions(repository, name, self.options)
-        return Target(name, samples, frozenset(ids), repository)
+        samples, ids, skipped = read_revisions(repository, name, self.options)
+        return Target(name, samples, frozenset(ids), repository, skipped.notes(name))
 
 
 def _program(name: str, read: Snippet | str) -> Target:
@@ -200,7 +205,7 @@ def _content(path: Path) -> bytes:
 
 def _readable_lines(name: str, content: bytes) -> list[bytes]:
     if reason := why_unreadable(content):
-        raise InputError(f"{name} can't be judged ({reason}); give source code in UTF-8.")
+        raise InputError(f"{name} can't be judged ({reason}); {REMEDIES[reason]}.")
     return split_lines(content)
 
 

@@ -50,6 +50,16 @@ def test_a_cached_run_gives_the_cold_answer_whatever_changed(small):
         assert answers(small, cached=True) == answers(small, cached=False)
 
 
+def test_a_blobless_clone_gets_nothing_from_the_cache_of_a_whole_one(small, tmp_path):
+    for path in small.git("ls-files").split("\n")[:20]:
+        small.commit("dev-4", {path: (small.path / path).read_text() + "int at_the_end;\n"})
+    small.git("config", "uploadpack.allowFilter", "true")
+    clone = Repo.clone(f"file://{small.path}", tmp_path / "blöbless", "--filter=blob:none")
+    whole = answers(small, cached=True)
+    assert answers(clone, cached=True) == answers(clone, cached=False)
+    assert len(answers(clone, cached=True)[1].rows) < len(whole[1].rows)
+
+
 def test_work_is_reused_until_an_upgrade(small, monkeypatch):
     read, original = [], history._read
     monkeypatch.setattr(history, "_read", lambda *args: read.extend(args[1]) or original(*args))

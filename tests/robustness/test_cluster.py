@@ -1,14 +1,19 @@
 """A real Dask scheduler with two worker processes on loopback, started as docs/speed.md says."""
 
+import re
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
+import psutil
 import pytest
 from distributed import Client
 
 from gitblame_attrib import api
 from gitblame_attrib.features import extract
+
+MANUAL = Path(__file__).parents[2] / "docs/speed.md"
 
 
 def free_address():
@@ -20,15 +25,17 @@ def free_address():
 @pytest.fixture
 def cluster(tmp_path):
     host, port = free_address()
-    address, dask = f"tcp://{host}:{port}", [sys.executable, "-m", "dask"]
-    quiet = ["--no-dashboard", "--dashboard-address", f"{host}:0", "--host", host]
-    worker = [*dask, "worker", address, "--nthreads", "1", "--no-nanny", *quiet]
-    commands = [[*dask, "scheduler", "--port", str(port), *quiet], worker, worker]
+    address, manual = f"tcp://{host}:{port}", MANUAL.read_text().replace("\\\n", "")
+    scheduler, worker = (
+        [sys.executable, "-m", *line.replace("8786", str(port)).split()]
+        for line in re.findall(r"(?m)^dask .*", manual)
+    )
+    commands = [scheduler, worker, worker]
     processes = [subprocess.Popen(c, cwd=tmp_path, stderr=subprocess.DEVNULL) for c in commands]
     try:
         with Client(address, timeout=120) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, processes[1:]
+        yield address, processes
     finally:
         for process in processes:
             process.kill()
@@ -36,7 +43,11 @@ def cluster(tmp_path):
 
 
 def test_the_answer_is_the_local_one_though_a_worker_is_killed(team, cluster, monkeypatch):
-    address, workers = cluster
+    address, (scheduler, *workers) = cluster
+    sockets = (
+        s for each in (scheduler, *workers) for s in psutil.Process(each.pid).net_connections()
+    )
+    assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
     monkeypatch.setattr(extract, "_BATCH_BYTES", 3_000)
 
     def kill_one_on_the_way(label, done, total):
@@ -47,6 +58,24 @@ def test_the_answer_is_the_local_one_though_a_worker_is_killed(team, cluster, mo
     remote = api.report(team, ["ghost"], options=options)
     assert workers[0].wait(10) == -9
     assert remote == api.report(team, ["ghost"], options=api.Options(cache=False))
+
+
+@pytest.mark.parametrize(
+    "lost, said", [(slice(1, 3), "no workers"), (slice(1), "failed on the way")]
+)
+def test_losing_the_cluster_is_an_error(team, cluster, monkeypatch, lost, said):
+    address, processes = cluster
+    monkeypatch.setattr(extract, "_BATCH_BYTES", 1_000)
+    for name in ("_WORKER_SECONDS", "_POLL_SECONDS"):
+        monkeypatch.setattr(f"gitblame_attrib.cluster.{name}", 1)
+
+    def kill(label, done, total):
+        if label == "Reading code style" and done == 1:
+            for process in processes[lost]:
+                process.kill()
+
+    with pytest.raises(api.InputError, match=said):
+        api.report(team, options=api.Options(scheduler=address, cache=False, progress=kill))
 
 
 def test_no_scheduler(team, cli, monkeypatch):

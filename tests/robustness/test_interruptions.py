@@ -23,7 +23,9 @@ def group_is_gone(group):
     return False
 
 
-@pytest.mark.parametrize("sent, status", [("SIGINT", 130), ("SIGTERM", 130), ("SIGKILL", -9)])
+@pytest.mark.parametrize(
+    "sent, status", [("SIGINT", 130), ("SIGTERM", 130), ("SIGHUP", 130), ("SIGKILL", -9)]
+)
 def test_a_signal(team, tmp_path, sent, status):
     (scratch := tmp_path / "scratch").mkdir()
     (model := tmp_path / "model").write_text("the old model")
@@ -32,7 +34,9 @@ def test_a_signal(team, tmp_path, sent, status):
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: [
+            signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGHUP)
+        ],
     )
     while process.poll() is None and not any(scratch.glob("*/view/mailmap")):
         time.sleep(0.002)

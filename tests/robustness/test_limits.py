@@ -6,6 +6,8 @@ import sys
 import pytest
 from synthetic import Author
 
+from gitblame_attrib import api
+
 MONSTERS = {
     "huge.c": (lambda: b"int a = 1;\n" * 10_000_000, "file too large"),
     "line.c": (lambda: b"x" * 10_000_000, "file too large"),
@@ -38,6 +40,18 @@ def test_files_past_a_limit_are_skipped_and_named(repo, tmp_path):
         assert name in listed
         done = capped("who", name, cwd=repo.path)
         assert (done.returncode, reason in done.stderr) == (2, True)
+
+
+def test_a_folder_or_a_commit_that_is_asked_about_names_what_it_skips(repo, team):
+    monsters = {f"d/{name}": MONSTERS[name][0]() for name in ("line.c", "wide.c", "deep.py")}
+    repo.commit("dev-1", monsters | {"d/a.c": Author(1).code()})
+    model = api.train(team)
+    for target in ("d", "HEAD"):
+        notes = " ".join(api.who(target, repo=repo.path, model=model).notes).replace("d/", "")
+        for name in ("line.c", "wide.c", "deep.py"):
+            assert f"{MONSTERS[name][1]}: {name}" in notes
+    with pytest.raises(api.InputError, match="at most 4 MiB"):
+        api.who("d/line.c", repo=repo.path, model=model)
 
 
 @pytest.mark.parametrize(

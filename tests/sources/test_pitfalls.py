@@ -137,6 +137,22 @@ def test_a_blobless_clone_downloads_nothing_and_names_what_is_missing(two, tmp_p
     assert sorted((clone.path / ".git/objects/pack").iterdir()) == packs
 
 
+def test_a_blobless_clone_may_lack_links_and_data_that_are_named_like_source(two, tmp_path):
+    for name in ("link.c", "later.c"):
+        (two.path / name).symlink_to(f"to-{name}")
+    two.commit(
+        "dev-3",
+        {"tools/c.txt": THREE, "d.c": THREE.replace("3", "4") + "\nint d;", "data.txt": "old"},
+    )
+    for name in ("link.c", "later.c"):
+        (two.path / name).unlink()
+    two.commit("dev-3", {"later.c": "int later;", "data.txt": "new"})
+    two.git("config", "uploadpack.allowFilter", "true")
+    clone = Repo.clone(f"file://{two.path}", tmp_path / "blobless", "--filter=blob:none")
+    result = api.snippets(clone.path, options=api.Options(include=["*.c", "tools/*.txt"]))
+    assert {"d.c", "tools/c.txt"} <= {row.path for row in result.rows}
+
+
 def test_a_treeless_clone_is_refused_with_the_remedy(two, tmp_path):
     two.git("config", "uploadpack.allowFilter", "true")
     clone = Repo.clone(f"file://{two.path}", tmp_path / "treeless", "--filter=tree:0")
