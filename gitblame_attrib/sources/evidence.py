@@ -101,7 +101,7 @@ class Evidence:
         return [snippet] if snippet.text else []
 
     def blamed(self) -> dict[str, list[tuple[Snippet, BlamedFile]]]:
-        """The lines that each commit still owns, placed in today's files."""
+        """The lines that each commit still owns, placed in today's files. A list may be empty."""
         source = {p: blob for p, blob in self.repository.files.items() if self.paths.language(p)}
         self._judge(source)
         wanted = [path for path in source if path not in self.left_out.files]
@@ -110,8 +110,10 @@ class Evidence:
         files = [file for file in blamed.values() if file]
         owners = {stretch.commit for file in files for stretch in file.stretches}
         reasons = {id_: self.why_not_own(c) for id_, c in self.commits.items() if id_ in owners}
-        dropped = self._dropped_lines([id_ for id_, reason in reasons.items() if not reason])
-        owned: dict[str, list[tuple[Snippet, BlamedFile]]] = defaultdict(list)
+        owned: dict[str, list[tuple[Snippet, BlamedFile]]] = {
+            id_: [] for id_, reason in reasons.items() if not reason
+        }
+        dropped = self._dropped_lines(list(owned))
         for file in files:
             language = self.paths.language(file.path) or ""
             for (commit, reason), run in join_runs(_with_reasons(file, reasons, dropped)):
@@ -120,7 +122,7 @@ class Evidence:
                 elif (text := b"\n".join(file.lines[run.start : run.stop])).strip():
                     snippet = Snippet(text, language, file.path, run.start + 1, commit)
                     owned[commit].append((snippet, file))
-        return dict(owned)
+        return owned
 
     def _dropped_lines(self, commits: Sequence[str]) -> _DroppedLines:
         found: _DroppedLines = defaultdict(dict)

@@ -133,3 +133,13 @@ def test_patches_of_any_bytes_rebuild_the_new_file(tmp_path, seed):
     for number, added in hunk.added:
         lines[number - 1 : number - 1] = added
     assert lines == new.removesuffix(b"\n").split(b"\n")
+
+
+def test_a_commit_that_owns_only_moved_lines_keeps_its_message_without_history(repo):
+    moved = "int a_line_that_is_long_enough = 1;\n"
+    repo.commit("dev-1", {"a.c": f"int first;\n{moved}", "b.c": "int second;\n"})
+    mover = repo.commit("dev-2", {"a.c": "int first;\n", "b.c": f"int second;\n{moved}"}, "Move it")
+    samples = read_corpus([repo.path], api.Options(history=False)).samples
+    assert [[s.text for s in each.snippets] for each in samples if each.id == mover] == [
+        [b"Move it"]
+    ]
