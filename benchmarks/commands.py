@@ -13,15 +13,11 @@ from contextlib import chdir
 from itertools import product
 from pathlib import Path
 
-from measured import COMMAND, timed
+from measured import COMMAND, git, timed
 
 from gitblame_attrib import api
 
 COLD = {"options": api.Options(cache=False)}
-
-
-def git(*args: object) -> str:
-    return subprocess.check_output(["git", *map(str, args)], text=True).strip()
 
 
 def commands() -> Iterator[tuple[str, list[str], Callable[[], object]]]:

@@ -9,6 +9,10 @@ import time
 COMMAND = (sys.executable, "-m", "gitblame_attrib")
 
 
+def git(*args: object) -> str:
+    return subprocess.check_output(["git", *map(str, args)], text=True).strip()
+
+
 def measured(*args: object) -> tuple[dict, dict]:
     """The command's JSON from a cold start, and its cost."""
     output, cost = timed(*COMMAND, *args, "--json", "--no-cache")

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from common import make_tasks, task_arguments
-from measured import COMMAND, timed
+from measured import COMMAND, git, timed
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "examples"))
 import synthetic
@@ -27,10 +27,6 @@ def cost(*command: object, repeat: int = 1, **settings: object) -> dict:
     """The run with the median time."""
     runs = [timed(*command, stderr=subprocess.DEVNULL, **settings)[1] for _ in range(repeat)]
     return sorted(runs, key=lambda run: run["seconds"])[repeat // 2]
-
-
-def git(repo: Path, *args: object) -> str:
-    return subprocess.check_output(["git", "-C", repo, *map(str, args)], text=True).strip()
 
 
 def report(repo: Path, task: Path, scratch: Path, yardstick: Path) -> Iterator[Row]:
@@ -49,23 +45,25 @@ def snippets(repo: Path, task: Path, scratch: Path, yardstick: Path) -> Iterator
 
 def cached(repo: Path, task: Path, scratch: Path, yardstick: Path) -> Iterator[Row]:
     clone = scratch / "clone"
-    git(scratch, "clone", "--quiet", "--shared", task / "repo.git", clone)
+    git("-C", scratch, "clone", "--quiet", "--shared", task / "repo.git", clone)
     env = os.environ | {"XDG_CACHE_HOME": str(scratch / "cache")}
     cold = cost(*COMMAND, clone, *ANONYMOUS, env=env)
     for prefix, whose in (("anon-", "an account"), ("dev-", "a candidate")):
-        name = git(clone, "shortlog", "-sn", f"--author={prefix}", "HEAD").split()[1]
+        name = git("-C", clone, "shortlog", "-sn", f"--author={prefix}", "HEAD").split()[1]
         (clone / f"{name}.c").write_text(synthetic.Author(len(prefix)).code())
-        git(clone, "add", f"{name}.c")
+        git("-C", clone, "add", f"{name}.c")
         who = "-c", f"user.name={name}", "-c", f"user.email={name}@example.invalid"
-        git(clone, *who, "commit", "--quiet", "-m", "Add a file")
+        git("-C", clone, *who, "commit", "--quiet", "-m", "Add a file")
         yield f"cold; new commit by {whose}", cost(*COMMAND, clone, *ANONYMOUS, env=env), cold
 
 
 def who(repo: Path, task: Path, scratch: Path, yardstick: Path) -> Iterator[Row]:
     yield "(train)", cost(*COMMAND, "train", repo, "-o", scratch / "model", "--no-cache"), None
-    git(scratch, "clone", "--quiet", "--shared", repo.resolve(), "clone")
+    git("-C", scratch, "clone", "--quiet", "--shared", repo.resolve(), "clone")
     (scratch / "loose.c").write_text(synthetic.Author(1).code())
-    tracked = git(scratch / "clone", "ls-files", *(f"*.{end}" for end in EXTENSIONS)).split("\n")
+    tracked = git("-C", scratch / "clone", "ls-files", *(f"*.{end}" for end in EXTENSIONS)).split(
+        "\n"
+    )
     for kind, file in (("loose", "loose.c"), ("tracked", f"clone/{tracked[len(tracked) // 2]}")):
         ours = cost(*COMMAND, "who", file, "--model", "model", repeat=7, cwd=scratch)
         imports = cost(sys.executable, "-c", "import numpy, scipy.sparse, git", repeat=7)

@@ -1,7 +1,7 @@
 """Who is a candidate, and which of their samples are learned."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from itertools import groupby
 
 import numpy as np
@@ -26,13 +26,18 @@ def candidates_samples(samples: Sequence[Sample]) -> list[Sample]:
     if len(ordered) > _SMALL_CORPUS and len(enough) >= MIN_PEOPLE:
         ordered = [sample for sample in ordered if sample.author in enough or sample.time is None]
     groups = [list(own) for _, own in groupby(ordered, lambda each: (each.author, each.source))]
-    sizes = np.array([len(group) for group in groups])
-    cap = int(sizes.max(initial=0))
-    while cap > _LOWEST_CAP and np.minimum(sizes, cap).sum() > _SAMPLE_BUDGET:
-        cap -= 1
+    cap = cap_within(_SAMPLE_BUDGET, groups, max(map(len, groups), default=0), _LOWEST_CAP)
     # Files have no newest, and a corpus of files is small or large as its user chose.
     kept = (_distinct(own) if own[0].time is None else own[-cap:] for own in groups)
     return [sample for own in kept for sample in own]
+
+
+def cap_within(budget: int, groups: Iterable[Sized], highest: int, lowest: int = 1) -> int:
+    """The most samples of each group that keep all within the budget, down to the lowest cap."""
+    sizes, cap = np.array([len(group) for group in groups]), highest
+    while cap > lowest and np.minimum(sizes, cap).sum() > budget:
+        cap -= 1
+    return cap
 
 
 def settled_and_recent(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gitblame_attrib.analysis.candidates import cap_within
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.snippet import Sample
@@ -36,9 +37,7 @@ class HabitBook:
         if self.stored:
             return in_table_order(*self.stored)
         work = [list(own) for _, own in groupby(self.samples, lambda sample: sample.author)]
-        sizes, masker, each = np.array([len(own) for own in work]), Masker(self.names), _MOST
-        while each > _FEWEST and np.minimum(sizes, each).sum() > _BUDGET:
-            each -= 1
+        masker, each = Masker(self.names), cap_within(_BUDGET, work, _MOST, _FEWEST)
         return np.array([count_votes(own[-each:], masker) for own in work])
 
     def of(self, author: int) -> Rates:

@@ -8,6 +8,7 @@ import numpy as np
 
 from gitblame_attrib.analysis import pairing, verdicts
 from gitblame_attrib.analysis.accounts import Inquiry
+from gitblame_attrib.analysis.candidates import cap_within
 from gitblame_attrib.analysis.extraction import Extraction
 from gitblame_attrib.analysis.pairing import Features, Work
 from gitblame_attrib.analysis.results import Link
@@ -134,9 +135,7 @@ def _comparable(accounts: Mapping[str, Work]) -> dict[str, Work]:
     """The newest samples of those with enough text, as many as one matrix can hold."""
     enough = [key for key, own in accounts.items() if not is_trivial(own)]
     kept = sorted(sorted(enough, key=lambda key: -len(accounts[key]))[:MAX_ACCOUNTS])
-    sizes, cap = [len(accounts[key]) for key in kept], pairing.SAMPLES_PER_ACCOUNT
-    while np.minimum(sizes, cap).sum() > _MAX_SAMPLES:
-        cap -= 1
+    cap = cap_within(_MAX_SAMPLES, (accounts[key] for key in kept), pairing.SAMPLES_PER_ACCOUNT)
     return {key: accounts[key][-cap:] for key in kept}
 
 

@@ -13,7 +13,7 @@ from gitblame_attrib.sources.corpus import Corpus, gather, identify_everybody
 from gitblame_attrib.sources.evidence import Evidence
 from gitblame_attrib.sources.main_authors import files_by_main_author
 from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.readers import Reader, Source, open_readers
+from gitblame_attrib.sources.readers import Reader, Source, describe, open_readers
 from gitblame_attrib.sources.targets import Target, TargetReader, Text
 
 
@@ -73,7 +73,7 @@ def _among_files(targets: tuple[Target, Target], readers: Sequence[Reader]) -> S
         else:
             for signature, folder in reader.signatures.items():
                 samples += reader.samples(folder, people[signature].key, number)
-    sources = [r.repository.name if isinstance(r, Evidence) else r.name for r in readers]
+    sources = [describe(reader).name for reader in readers]
     names = sorted({name for person in people.values() for name in person.names})
     return Sides(targets, sources, names, _apart(targets, samples), True, [])
 

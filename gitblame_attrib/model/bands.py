@@ -7,11 +7,10 @@ of fixed tiles run side by side and give the same digits on any number of cores.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gitblame_attrib.model.space import Floats
 from gitblame_attrib.workers import Workers
 
-Floats = NDArray[np.float32]
 BAND = 256
 
 

@@ -135,7 +135,6 @@ def learn_exactly(
         if space.recent.any():
             digests = _with_recent(digests, whitened, vectors, space, labels, workers)
             after = ExactTraining(vectors.sizes, labels, *digests)
-    solve.cache_clear()
     return Learned(Experts(space, labels, after.dual, after.lengths), after, before, key)
 
 

@@ -64,17 +64,6 @@ class Judge:
             return None
         folds = np.arange(authors, dtype=np.int64) % FOLDS
         folds[found] = np.arange(len(found)) % FOLDS
-        return cls._fit(ballots, person, truth, folds, workers)
-
-    @classmethod
-    def _fit(
-        cls,
-        ballots: Sequence[Ballot],
-        person: Indices,
-        truth: Indices,
-        folds: Indices,
-        workers: Workers,
-    ) -> "Judge":
         fold = folds[person]
         forests = tuple(
             workers.map(

@@ -81,4 +81,4 @@ def _add_dense_product(by_feature: Floats, band: Floats) -> None:
 
 
 def _parts(columns: Indices) -> Iterator[Indices]:
-    return (columns[start : start + _AT_ONCE] for start in range(0, len(columns), _AT_ONCE))
+    return (columns[part] for part in spans(len(columns), _AT_ONCE))

@@ -1,6 +1,6 @@
 """Binary TF-IDF with each block normalized on its own."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -32,9 +32,12 @@ class Space:
     @classmethod
     def of(cls, vectors: Vectors, weights: Floats, recent: Mask | None = None) -> "Space":
         keys, starts, rows = _invert(vectors)
-        unscaled = cls(keys, starts, rows, np.empty((len(vectors), 0), np.float32), weights, recent)
-        rarity = unscaled._known_rarity(unscaled.frequency)
-        return replace(unscaled, scales=_scales(keys, starts, rows, rarity, weights, len(vectors)))
+        space = cls(
+            keys, starts, rows, np.empty((len(vectors), BLOCKS), np.float32), weights, recent
+        )
+        rarity = space._known_rarity(space.frequency)
+        space.scales[:] = _scales(keys, starts, rows, rarity, weights, len(vectors))
+        return space
 
     def settled(self) -> "Space":
         """The space without the recent documents."""

@@ -78,7 +78,7 @@ def gather(
     """
     people = identify_everybody(readers, accounts)
     corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
-    recent = frozenset(id_ for each in readers for id_ in _since_checkpoint(each) if checkpoint)
+    recent = frozenset(id_ for each in readers if checkpoint for id_ in _since_checkpoint(each))
     corpus.recent = recent if checkpoint else None
     originals = Originals()
     seen: set[str] = set()

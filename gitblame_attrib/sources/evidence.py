@@ -133,9 +133,8 @@ class Evidence:
 
     def _read_changes(self, commits: Sequence[str]) -> dict[str, CommitChange]:
         unread = [id_ for id_ in commits if id_ not in self._changes]
-        unread.sort(
-            key=self.generation.__getitem__
-        )  # neighbours share the objects that git unpacks
+        # Neighbours in history share the objects that git unpacks.
+        unread.sort(key=self.generation.__getitem__)
         self._changes.update(read_changes(self.repository, unread, self.paths, self.workers))
         return {id_: self._changes[id_] for id_ in commits}
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 
-from gitblame_attrib.sources.repository import REGULAR_MODES, Repository
+from gitblame_attrib.sources.repository import REGULAR_MODES, Repository, as_lines
 
 _LOG = (
     *("log", "--topo-order", "--root", "--diff-merges=first-parent", "--format=%H %P"),
@@ -30,7 +30,7 @@ class Shortcut:
     @property
     def grafts(self) -> bytes:
         rows = (" ".join([commit, *parents]) for commit, parents in self.parents.items())
-        return "".join(f"{row}\n" for row in (*rows, *self.exits)).encode()
+        return as_lines([*rows, *self.exits])
 
 
 class Lineage:
