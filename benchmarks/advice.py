@@ -23,29 +23,29 @@ from unittest.mock import patch
 
 import numpy as np
 
+from gitblame_attrib.corpus.gathering import Corpus
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.corpus.readers import open_sources
 from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
-from gitblame_attrib.guard import scorer, training
+from gitblame_attrib.git.clone import Clone
+from gitblame_attrib.git.records import Stamp, read_records
 from gitblame_attrib.guard.advice.drafts import Draft, Piece
 from gitblame_attrib.guard.advice.norms import Census, Norm
 from gitblame_attrib.guard.advice.pieces import proposed_piece
 from gitblame_attrib.guard.advice.planning import plan
 from gitblame_attrib.guard.advice.proof import proven
-from gitblame_attrib.guard.authors import COMMITS_EACH, read_authors
 from gitblame_attrib.guard.cache import Cache
-from gitblame_attrib.guard.crowd import Crowd, to_handles
-from gitblame_attrib.guard.judge import Judge
-from gitblame_attrib.guard.marks import Marks
+from gitblame_attrib.guard.context import RepositoryContext
+from gitblame_attrib.guard.leaks.identifiers import Identifiers
+from gitblame_attrib.guard.pending import committed_changes
 from gitblame_attrib.guard.profile import Profile
-from gitblame_attrib.guard.project import Project, adapt
-from gitblame_attrib.guard.proposal import committed_proposals
-from gitblame_attrib.guard.scene import Scene
+from gitblame_attrib.guard.style import scorer, training
+from gitblame_attrib.guard.style.authors import COMMITS_EACH, read_authors
+from gitblame_attrib.guard.style.judge import Judge
+from gitblame_attrib.guard.style.project import Project, adapt
+from gitblame_attrib.guard.style.reference import ReferenceAuthors, to_handles
 from gitblame_attrib.snippet import CHANNELS, Sample
-from gitblame_attrib.sources.clone import Clone
-from gitblame_attrib.sources.corpus import Corpus
-from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.readers import open_sources
-from gitblame_attrib.sources.records import Stamp, read_records
 from gitblame_attrib.vectors import Vectors
 
 OPTIONS = Options(jobs=1)
@@ -101,15 +101,17 @@ def judge_of(home: Place, away: Place, own: list[Sample], author: Stamp) -> Judg
     me = home.corpus.identities[own[0].author]
     others = [sample for sample in home.regulars if sample.author != me.key]
     model, _, scores = training.train(own, others, Masker(home.corpus.names), OPTIONS.workers)
-    marks, nothing = Marks(me.names, me.addresses), np.empty(0, np.uint64)
-    seen = Crowd.of(home.corpus, others, scores, here=False)
-    profile = Profile(Path(), "", marks, model, seen, frozenset(), nothing, nothing, (None, None))
+    identifiers, nothing = Identifiers(me.names, me.addresses), np.empty(0, np.uint64)
+    seen = ReferenceAuthors.of(home.corpus, others, scores, here=False)
+    profile = Profile(
+        Path(), "", identifiers, model, seen, frozenset(), nothing, nothing, (None, None)
+    )
     masker = Masker(away.corpus.names)
     vectors = [quick_extract(away.regulars, channel, masker, None) for channel in CHANNELS]
     scores = scorer.Scores(model.values(vectors), quick_sizes(away.regulars, masker))
-    crowd = Crowd.of(away.corpus, away.regulars, scores, here=True)
-    project = adapt(Project(None, 0, crowd, away.corpus.names, {}, False), profile, vectors)
-    return Scene(None, profile, project, OPTIONS, Cache((), False)).judge(author)
+    reference = ReferenceAuthors.of(away.corpus, away.regulars, scores, here=True)
+    project = adapt(Project(None, 0, reference, away.corpus.names, {}, False), profile, vectors)
+    return RepositoryContext(None, profile, project, OPTIONS, Cache((), False)).judge(author)
 
 
 def disguised(sample: Sample, judge: Judge, norm: Norm) -> Sample:
@@ -123,7 +125,7 @@ def disguised(sample: Sample, judge: Judge, norm: Norm) -> Sample:
 def trials(case: Any, home: Place, away: Place) -> list[tuple[str, int, bool]]:
     clone = Clone.open(case.away)
     records = read_records(clone.git, [commit.id for commit in case.own[:10]])
-    pieces = [proposed_piece(clone, p) for p in committed_proposals(clone, OPTIONS.paths, records)]
+    pieces = [proposed_piece(clone, p) for p in committed_changes(clone, OPTIONS.paths, records)]
     me = next(who for who in home.corpus.identities.values() if case.email in who.addresses)
     own, author = [s for s in home.corpus.samples if s.author == me.key], records[0].author
     same = judge_of(home, away, own, author)

@@ -10,13 +10,13 @@ import random
 from collections.abc import Sequence
 from statistics import fmean
 
-from gitblame_attrib.analysis.clues import Exhibit, Site
-from gitblame_attrib.analysis.explanation import explain, shortlist, support
-from gitblame_attrib.analysis.trained import Model
-from gitblame_attrib.analysis.training import fit
+from gitblame_attrib.attribution.explanations.clues import Exhibit, Site
+from gitblame_attrib.attribution.explanations.explanation import explain, shortlist, support
+from gitblame_attrib.attribution.trained import Model
+from gitblame_attrib.attribution.training import fit
+from gitblame_attrib.corpus.gathering import read_corpus
+from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.snippet import Sample
-from gitblame_attrib.sources.corpus import read_corpus
-from gitblame_attrib.sources.options import Options
 from gitblame_attrib.workers import Workers
 
 DRAWS = 5

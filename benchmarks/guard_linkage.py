@@ -20,23 +20,26 @@ from statistics import fmean
 from typing import Any
 
 from gitblame_attrib.api import enroll
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.results import Verdict
-from gitblame_attrib.guard.scene import Scene
-from gitblame_attrib.sources.options import Options
 
 COLUMNS = ("caught 1", "caught 10", "false alarms 1", "false alarms 10")
 OPTIONS = Options(jobs=1)
 
 
-def verdicts(scene: Scene, commits: list[str]) -> Iterator[tuple[str, int, Verdict]]:
+def verdicts(context: RepositoryContext, commits: list[str]) -> Iterator[tuple[str, int, Verdict]]:
     """For each of the three newest commits and for all ten, in each setting."""
-    proposals = scene.commits(commits)
-    author, samples = proposals[0].record.author, [each.sample for each in proposals]
-    here = scene.judge(author)
+    changes = context.commits(commits)
+    author, samples = changes[0].record.author, [each.sample for each in changes]
+    here = context.judge(author)
     nobody = replace(
-        scene.project, crowd=scene.project.crowd.where(lambda _: False), discounts={}, shares={}
+        context.project,
+        reference=context.project.reference.where(lambda _: False),
+        discounts={},
+        shares={},
     )
-    alone, scores = replace(scene, project=nobody).judge(author), here.scores(samples)
+    alone, scores = replace(context, project=nobody).judge(author), here.scores(samples)
     settings = {
         "code and message": (here, scores),
         "code alone": (here, replace(scores, sizes=scores.sizes * (1, 0))),
@@ -51,12 +54,12 @@ def verdicts(scene: Scene, commits: list[str]) -> Iterator[tuple[str, int, Verdi
 def trials(case: Any) -> list[tuple[str, str, bool, float | None]]:
     with tempfile.TemporaryDirectory() as folder:
         enroll(case.email, case.home, Path(folder, "profile"), OPTIONS)
-        scene = Scene.open(case.away, Path(folder, "profile"), OPTIONS)
+        context = RepositoryContext.open(case.away, Path(folder, "profile"), OPTIONS)
     authors = [("caught", case.own), *(("false alarms", each) for each in case.decoys)]
     return [
         (setting, f"{outcome} {size}", verdict.linkable, verdict.share)
         for outcome, commits in authors
-        for setting, size, verdict in verdicts(scene, [each.id for each in commits[:10]])
+        for setting, size, verdict in verdicts(context, [each.id for each in commits[:10]])
     ]
 
 

@@ -7,9 +7,9 @@ import argparse
 import os
 from pathlib import Path
 
-from gitblame_attrib.analysis.extraction import Extraction
-from gitblame_attrib.sources.corpus import read_corpus
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.attribution.extraction import Extraction
+from gitblame_attrib.corpus.gathering import read_corpus
+from gitblame_attrib.corpus.options import Options
 
 
 def core_seconds() -> float:

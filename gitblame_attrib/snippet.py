@@ -56,6 +56,8 @@ class Sample:
     """Which of the corpus's sources it comes from."""
     own_names: tuple[str, ...] = ()
     """The author's names and addresses, which are masked in the text."""
+    utc_offset: int | None = None
+    """In minutes, as the commit gives it. None for a sample that is no commit."""
 
     def channel(self, channel: str) -> tuple[Snippet, ...]:
         return tuple(snippet for snippet in self.snippets if snippet.channel == channel)

@@ -78,7 +78,7 @@ class Workers:
         """One result for each item, computed only for those that the cache does not have."""
         if not self.cache or len(items) < least:
             return list(compute(items))
-        from gitblame_attrib import cache
+        from gitblame_attrib.storage import cache
 
         keys = [cache.key_of(*codec.inputs(item)) for item in items]
         results = {key: codec.decode(value) for key, value in cache.read(keys).items()}

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import guard_options
-from gitblame_attrib.guard.accepted import accept
+from gitblame_attrib.guard.leaks.accepted import accept
 from gitblame_attrib.guard.places import profile_path
-from gitblame_attrib.report.guard import print_lines
+from gitblame_attrib.output.guard import print_lines
 
 
 @click.command("accept")

@@ -7,10 +7,10 @@ import click
 
 from gitblame_attrib.cli import guard_options
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.advice import advice_lines, diff_note, diff_text
-from gitblame_attrib.report.guard import print_lines
-from gitblame_attrib.report.text import print_json, print_notes
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.advice import advice_lines, diff_note, diff_text
+from gitblame_attrib.output.guard import print_lines
+from gitblame_attrib.output.text import print_json, print_notes
 
 
 @click.command("advise")

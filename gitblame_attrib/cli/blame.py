@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.text import print_json, print_notes
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.text import print_json, print_notes
 
 
 @click.command("blame", epilog="Example: blame-attrib blame src/parser.c")
@@ -23,8 +23,8 @@ def command(
     options: Options,
 ) -> None:
     """Show git's author beside the stylistic one, run by run."""
-    from gitblame_attrib.analysis.authorship import blame
-    from gitblame_attrib.report.authorship import print_blame
+    from gitblame_attrib.attribution.authorship import blame
+    from gitblame_attrib.output.authorship import print_blame
 
     result = blame(file, model=model, prior=prior, threshold=threshold, options=options)
     (print_json if as_json else print_blame)(result)

@@ -1,7 +1,7 @@
 import click
 
-from gitblame_attrib import cache
-from gitblame_attrib.report.text import printable
+from gitblame_attrib.output.text import printable
+from gitblame_attrib.storage import cache
 
 
 @click.group("cache")

@@ -6,9 +6,9 @@ import click
 
 from gitblame_attrib.cli import guard_options
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.guard import enrolment_lines, print_lines
-from gitblame_attrib.report.text import print_json, print_notes
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.guard import enrolment_lines, print_lines
+from gitblame_attrib.output.text import print_json, print_notes
 
 
 @click.command("enroll")

@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.model.trees import CLASSIFIERS
-from gitblame_attrib.report.text import print_json, print_notes
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.evaluation.trees import CLASSIFIERS
+from gitblame_attrib.output.text import print_json, print_notes
 
 _EXAMPLES = """\b
 Examples:
@@ -48,14 +48,14 @@ def command(
     options: Options,
 ) -> None:
     """Measure how well attribution works on the sources."""
-    from gitblame_attrib.analysis.evaluation import evaluate
-    from gitblame_attrib.report.evaluation import print_evaluation
+    from gitblame_attrib.evaluation.evaluating import evaluate
+    from gitblame_attrib.output.evaluation import print_evaluation
 
     result = evaluate(
         *sources, split=split, test=test, classifier=classifier, explain=explain, options=options
     )
     if html:
-        from gitblame_attrib.report.page import write_html
+        from gitblame_attrib.output.page import write_html
 
         write_html(result, html)
     (print_json if as_json else print_evaluation)(result)

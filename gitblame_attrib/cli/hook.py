@@ -6,10 +6,10 @@ import sys
 import click
 
 from gitblame_attrib.cli import guard_options
-from gitblame_attrib.guard.installation import HOOKS, Hooks
-from gitblame_attrib.report.guard import check_lines, print_lines
-from gitblame_attrib.report.text import print_notes
-from gitblame_attrib.sources.clone import Clone
+from gitblame_attrib.git.clone import Clone
+from gitblame_attrib.guard.hooks.installation import HOOKS, Hooks
+from gitblame_attrib.output.guard import check_lines, print_lines
+from gitblame_attrib.output.text import print_notes
 
 
 @click.group("hook")
@@ -20,12 +20,12 @@ def command() -> None:
 @command.command()
 def install() -> None:
     """Guard this clone. Hooks that are there go on running."""
-    from gitblame_attrib.guard.hooking import prepare
-    from gitblame_attrib.guard.scene import Scene
+    from gitblame_attrib.guard.context import RepositoryContext
+    from gitblame_attrib.guard.hooks.running import prepare
 
-    scene = Scene.open()
-    notes = prepare(scene)
-    earlier = Hooks.of(scene.clone).install()
+    context = RepositoryContext.open()
+    notes = prepare(context)
+    earlier = Hooks.of(context.clone).install()
     kept = f" Your earlier {', '.join(earlier)} will still run." if earlier else ""
     print_lines([f"Installed {', '.join(HOOKS)}.{kept}"])
     print_notes(notes)
@@ -43,7 +43,7 @@ def uninstall() -> None:
 @click.argument("arguments", nargs=-1)
 def run(stage: str, arguments: tuple[str, ...]) -> None:
     """What the hooks call, with the arguments that git gave them."""
-    from gitblame_attrib.guard.hooking import run_hook
+    from gitblame_attrib.guard.hooks.running import run_hook
 
     result, stopped = run_hook(stage, arguments, lambda: os.fsdecode(sys.stdin.buffer.read()))
     print_lines(check_lines(result, stage, stopped))
@@ -55,7 +55,7 @@ def run(stage: str, arguments: tuple[str, ...]) -> None:
 
 def _advise(commits: list[str], message: str | None) -> None:
     from gitblame_attrib.guard.advice.warning import top_suggestions
-    from gitblame_attrib.report.advice import brief_lines
+    from gitblame_attrib.output.advice import brief_lines
 
     sys.stdout.flush()
     try:

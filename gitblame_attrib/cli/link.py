@@ -1,8 +1,8 @@
 import click
 
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.text import print_json, print_notes
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.text import print_json, print_notes
 
 
 @click.command("link", epilog="Example: blame-attrib link path/to/clone path/to/other-clone")
@@ -28,13 +28,13 @@ def command(
     options: Options,
 ) -> None:
     """Group the accounts that look like one person."""
-    from gitblame_attrib.analysis.linking import link
+    from gitblame_attrib.attribution.linking import link
 
     result = link(*sources, prior=prior, threshold=threshold, options=options)
     if as_json:
         print_json(result)
     else:
-        from gitblame_attrib.report.linking import print_linking
+        from gitblame_attrib.output.linking import print_linking
 
         print_linking(result)
     print_notes(result.notes)

@@ -8,8 +8,8 @@ import click
 
 from gitblame_attrib.cli import guard_options
 from gitblame_attrib.cli import options as shared
+from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.sources.options import Options
 
 
 @click.command("lsp")

@@ -12,7 +12,7 @@ import click
 
 from gitblame_attrib import __version__
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.report.text import printable
+from gitblame_attrib.output.text import printable
 
 # Each is a module here with a `command`. Only the one that runs is imported.
 COMMANDS = (

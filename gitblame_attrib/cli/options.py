@@ -12,8 +12,8 @@ from typing import Any
 
 import click
 
-from gitblame_attrib.files import require_writable
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.storage.files import require_writable
 from gitblame_attrib.workers import Progress
 
 Command = Callable[..., None]
@@ -121,7 +121,7 @@ def _progress_bars() -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    from gitblame_attrib.report.progress import ProgressBar
+    from gitblame_attrib.output.progress import ProgressBar
 
     bar = ProgressBar()
     try:

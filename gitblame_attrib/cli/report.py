@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.text import print_json, print_notes
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.text import print_json, print_notes
 
 _EXAMPLES = """\b
 Examples:
@@ -44,7 +44,7 @@ def command(
     options: Options,
 ) -> None:
     """Tell who is behind the accounts of REPO, a path or a git URL."""
-    from gitblame_attrib.analysis.reporting import report
+    from gitblame_attrib.attribution.reporting import report
 
     result = report(
         repo,
@@ -58,13 +58,13 @@ def command(
         options=options,
     )
     if html:
-        from gitblame_attrib.report.page import write_html
+        from gitblame_attrib.output.page import write_html
 
         write_html(result, html)
     if as_json:
         print_json(result)
     else:
-        from gitblame_attrib.report.accounts import print_report
+        from gitblame_attrib.output.accounts import print_report
 
         print_report(result, everything=everything)
     print_notes(result.notes)

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.text import count, print_notes, printable
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.text import count, print_notes, printable
 
 
 @click.command("snippets", epilog="Example: blame-attrib snippets . -o snippets.csv")
@@ -16,9 +16,9 @@ from gitblame_attrib.sources.options import Options
 @shared.reads_sources
 def command(source: str, output: Path, past: bool, features: bool, options: Options) -> None:
     """Export the blame snippets, or the files of author folders, as a table."""
-    from gitblame_attrib.analysis.table import snippets
-    from gitblame_attrib.report.tables import require_format, write_table
-    from gitblame_attrib.report.terminal import left_out_lines
+    from gitblame_attrib.evaluation.table import snippets
+    from gitblame_attrib.output.tables import require_format, write_table
+    from gitblame_attrib.output.terminal import left_out_lines
 
     require_format(output)
     result = snippets(source, history=past, features=features, options=options)

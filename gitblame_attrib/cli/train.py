@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.text import count, print_notes, printable
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.text import count, print_notes, printable
 
 
 @click.command("train", epilog="Example: blame-attrib train . ../other-project -o team.model")
@@ -16,7 +16,7 @@ from gitblame_attrib.sources.options import Options
 @shared.reads_sources
 def command(sources: tuple[str, ...], output: Path, options: Options) -> None:
     """Learn the authors of the sources, and save the model."""
-    from gitblame_attrib.analysis.training import train
+    from gitblame_attrib.attribution.training import train
 
     model = train(*sources, options=options)
     model.save(output)

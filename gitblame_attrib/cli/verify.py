@@ -1,8 +1,8 @@
 import click
 
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.text import print_json, print_notes
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.text import print_json, print_notes
 
 _EXAMPLES = """\b
 Examples:
@@ -39,7 +39,7 @@ def command(
     options: Options,
 ) -> None:
     """Tell whether two files, folders or accounts have one author."""
-    from gitblame_attrib.analysis.verification import verify
+    from gitblame_attrib.attribution.verification import verify
 
     result = verify(
         first, second, background=background, prior=prior, threshold=threshold, options=options
@@ -47,7 +47,7 @@ def command(
     if as_json:
         print_json(result)
     else:
-        from gitblame_attrib.report.linking import print_verification
+        from gitblame_attrib.output.linking import print_verification
 
         print_verification(result)
     print_notes(result.notes)

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import options as shared
-from gitblame_attrib.report.text import print_json, print_notes
-from gitblame_attrib.sources.options import Options
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.output.text import print_json, print_notes
 
 _EXAMPLES = """\b
 Examples:
@@ -38,7 +38,7 @@ def command(
 
     Without --model, it learns the current repository with the targets' commits held out.
     """
-    from gitblame_attrib.analysis.authorship import who
+    from gitblame_attrib.attribution.authorship import who
 
     result = who(
         *targets, model=model, prior=prior, threshold=threshold, explain=explain, options=options
@@ -46,7 +46,7 @@ def command(
     if as_json:
         print_json(result)
     else:
-        from gitblame_attrib.report.authorship import print_who
+        from gitblame_attrib.output.authorship import print_who
 
         print_who(result)
     print_notes(result.notes)

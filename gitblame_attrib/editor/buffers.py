@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.features.meaning import same_meaning
 from gitblame_attrib.guard.advice.advising import WORK_TREE, advise_on, pseudonym
 from gitblame_attrib.guard.advice.drafts import Draft, Piece, message_draft
 from gitblame_attrib.guard.advice.pieces import file_piece
 from gitblame_attrib.guard.advice.results import Advice, Replacement
-from gitblame_attrib.guard.scene import Scene
+from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.snippet import MESSAGE, Sample, Snippet
-from gitblame_attrib.sources.options import Options
 
 _MESSAGE_FILE = "COMMIT_EDITMSG"
 
@@ -37,13 +37,16 @@ def advise_buffer(
     if not is_message and not options.paths.language(file.name):
         return None
     folder = next(each for each in file.parents if each.is_dir())
-    scene, content = Scene.open(folder, profile, options), source.encode(errors="replace")
+    context, content = (
+        RepositoryContext.open(folder, profile, options),
+        source.encode(errors="replace"),
+    )
     if is_message:
         text = re.split(rb"(?m)^#", content)[0].replace(b"\r\n", b"\n").rstrip()
         piece = Piece(Sample("", "", ()), [message_draft(Snippet(text, MESSAGE))] if text else [])
     else:
-        piece = file_piece(scene, file, content)
+        piece = file_piece(context, file, content)
     if not piece.drafts:
         return None
-    advice = advise_on(scene, [piece], pseudonym(scene), WORK_TREE)
+    advice = advise_on(context, [piece], pseudonym(context), WORK_TREE)
     return Advised(source, piece.drafts[0], advice)

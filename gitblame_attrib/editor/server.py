@@ -15,7 +15,7 @@ from gitblame_attrib import __version__
 from gitblame_attrib.editor.buffers import Advised
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.guard.advice.results import Edit, Replacement, Suggestion
-from gitblame_attrib.report.advice import effects, sentence
+from gitblame_attrib.output.advice import effects, sentence
 
 NAME = "blame-attrib"
 _PAUSE = 0.4

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.guard.places import cache_path, make_private
-from gitblame_attrib.model.archive import Archive, FileKind, read_archive, write_archive
+from gitblame_attrib.storage.archive import Archive, FileKind, read_archive, write_archive
 
 Kept = TypeVar("Kept")
 _KIND = FileKind("guard cache", 1, "delete it")

@@ -8,20 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
+from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.guard.accepted import split_accepted
-from gitblame_attrib.guard.account import Earlier
-from gitblame_attrib.guard.giveaways import Giveaways
-from gitblame_attrib.guard.judge import Judge
-from gitblame_attrib.guard.proposal import Proposal, committed_proposals
-from gitblame_attrib.guard.ranking import Scale
+from gitblame_attrib.git.outgoing import Push, read_outgoing
+from gitblame_attrib.git.records import Record, Stamp, read_records
+from gitblame_attrib.guard.context import RepositoryContext
+from gitblame_attrib.guard.leaks.accepted import split_accepted
+from gitblame_attrib.guard.leaks.giveaways import Giveaways
+from gitblame_attrib.guard.pending import PendingChange, committed_changes
 from gitblame_attrib.guard.results import Check, Leak, Unread
-from gitblame_attrib.guard.scene import Scene
-from gitblame_attrib.guard.scorer import Scores
+from gitblame_attrib.guard.style.account import Earlier
+from gitblame_attrib.guard.style.judge import Judge
+from gitblame_attrib.guard.style.ranking import Scale
+from gitblame_attrib.guard.style.scorer import Scores
 from gitblame_attrib.snippet import Sample
-from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.outgoing import Push, read_outgoing
-from gitblame_attrib.sources.records import Record, Stamp, read_records
 
 _EXPLAINED_COMMITS = 3
 
@@ -32,10 +32,10 @@ class _Findings:
     leaks: list[Leak] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
 
-    def search(self, proposals: Iterable[Proposal]) -> list[Sample]:
+    def search(self, changes: Iterable[PendingChange]) -> list[Sample]:
         """Look through each commit, and keep of it only its sample."""
         samples = []
-        for each in proposals:
+        for each in changes:
             self.leaks += self.giveaways.in_record(each.record)
             self.leaks += self.giveaways.in_additions(each.record, each.additions)
             self.leaks += self.giveaways.in_code(each.record, each.code)
@@ -55,26 +55,26 @@ def check(
     revisions = [revisions] if isinstance(revisions, str) else revisions
     if revisions and message:
         raise InputError("A commit has its own message; give either commits or --message.")
-    scene = Scene.open(repo, profile, options)
-    clone = scene.clone
+    context = RepositoryContext.open(repo, profile, options)
+    clone = context.clone
     if not revisions:
-        staged = scene.staged(Path(message) if message else None)
-        findings = _Findings(scene.giveaways(staged.record.author))
+        staged = context.staged(Path(message) if message else None)
+        findings = _Findings(context.giveaways(staged.record.author))
         tips = [*staged.record.parents, *clone.remote_tips.values()]
-        return _conclude(scene, staged.record.author, findings.search([staged]), findings, tips)
+        return _conclude(context, staged.record.author, findings.search([staged]), findings, tips)
     records = read_records(clone.git, clone.resolve(revisions))
     author = _main_author(records)
-    findings = _Findings(scene.giveaways(author))
-    samples = findings.search(committed_proposals(clone, scene.options.paths, records))
+    findings = _Findings(context.giveaways(author))
+    samples = findings.search(committed_changes(clone, context.options.paths, records))
     parents = {parent for each in records for parent in each.parents}
     tips = [*clone.tips, *parents.difference(each.id for each in records)]
     until = max((each.author.time for each in records), default=None)
-    return _conclude(scene, author, samples, findings, tips, until)
+    return _conclude(context, author, samples, findings, tips, until)
 
 
-def check_push(scene: Scene, push: Push) -> Check:
+def check_push(context: RepositoryContext, push: Push) -> Check:
     """Giveaways in all that is sent; style in the pseudonym's commits that no remote has."""
-    clone, paths = scene.clone, scene.options.paths
+    clone, paths = context.clone, context.options.paths
     outgoing = read_outgoing(clone, push)
     own = [each for each in outgoing.fresh if _committer(each)[:2] == each.author[:2]]
     pseudonyms = {each.author.address for each in own}
@@ -82,16 +82,16 @@ def check_push(scene: Scene, push: Push) -> Check:
         pseudonyms.add(clone.stamp("author").address)
     own = [each for each in outgoing.fresh if each.author.address in pseudonyms] or outgoing.fresh
     author = _main_author(own)
-    findings = _Findings(giveaways := scene.giveaways(author))
+    findings = _Findings(giveaways := context.giveaways(author))
 
     def is_mine(record: Record) -> bool:
         """Upstream's commits are not my doing, nor are those of mine that it already shows."""
         stamps = record.stamps.values()
         named = (each for each in stamps if each.address in pseudonyms or giveaways.in_stamp(each))
-        return any(named) and not scene.profile.is_public(record.id)
+        return any(named) and not context.profile.is_public(record.id)
 
     sent = [*outgoing.fresh, *filter(is_mine, outgoing.relayed)]
-    samples = findings.search(committed_proposals(clone, paths, sent))
+    samples = findings.search(committed_changes(clone, paths, sent))
     for tag in outgoing.tags:
         if push.certain or is_mine(tag):
             findings.leaks += giveaways.in_record(tag)
@@ -99,18 +99,18 @@ def check_push(scene: Scene, push: Push) -> Check:
         findings.leaks += giveaways.in_ref(ref)
     judged = {each.id for each in own}
     samples = [sample for sample in samples if sample.id in judged]
-    return _conclude(scene, author, samples, findings, outgoing.published)
+    return _conclude(context, author, samples, findings, outgoing.published)
 
 
 def _conclude(
-    scene: Scene,
+    context: RepositoryContext,
     author: Stamp | None,
     samples: list[Sample],
     findings: _Findings,
     tips: Sequence[str],
     until: int | None = None,
 ) -> Check:
-    judge = scene.judge(author)
+    judge = context.judge(author)
     scores, lines = judge.scores(samples), sum(each.code_lines for each in samples)
     change = judge.verdict_of(scores, lines)
     if change.linkable:
@@ -119,7 +119,7 @@ def _conclude(
 
     earlier = Earlier([], Scores.of_table([]), 0)
     if author:
-        earlier = scene.account(author, judge).earlier(tips, {each.id for each in samples}, until)
+        earlier = context.account(author, judge).earlier(tips, {each.id for each in samples}, until)
     account = judge.verdict_of(earlier.scores + scores, earlier.lines + lines)
     if account.linkable and earlier.ids:
         weightiest = _most_like_me(judge, scores + earlier.scores)
@@ -127,16 +127,16 @@ def _conclude(
         ids = [
             earlier.ids[number - len(samples)] for number in weightiest if number >= len(samples)
         ]
-        records = read_records(scene.clone.git, ids)
+        records = read_records(context.clone.git, ids)
         heaviest += [
-            p.sample for p in committed_proposals(scene.clone, scene.options.paths, records)
+            p.sample for p in committed_changes(context.clone, context.options.paths, records)
         ]
         account = replace(account, heaviest=judge.heaviest(heaviest))
     elif account.linkable:
         account = change
     tipped = account.linkable and not judge.verdict_of(earlier.scores, earlier.lines).linkable
 
-    leaks, accepted = split_accepted(scene.profile.path, findings.leaks)
+    leaks, accepted = split_accepted(context.profile.path, findings.leaks)
     stops = change.linkable or tipped or any(leak.stops for leak in leaks)
     unread = list(dict.fromkeys(findings.unread))
     commits = [sample.id for sample in samples if sample.id]
@@ -144,7 +144,7 @@ def _conclude(
 
 
 def _most_like_me(judge: Judge, scores: Scores) -> list[int]:
-    likeness = Scale(judge.crowd.scores).parts(scores).sum(axis=1)
+    likeness = Scale(judge.reference.scores).parts(scores).sum(axis=1)
     return [int(row) for row in np.argsort(-likeness, kind="stable")[:_EXPLAINED_COMMITS]]
 
 

@@ -8,24 +8,24 @@ from pathlib import Path
 
 import numpy as np
 
+from gitblame_attrib.corpus.gathering import identify_everybody
+from gitblame_attrib.corpus.history.evidence import Evidence
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.corpus.readers import Reader, open_readers
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.masking import Masker
-from gitblame_attrib.files import require_writable
+from gitblame_attrib.git.records import Record, read_records
 from gitblame_attrib.guard import places
-from gitblame_attrib.guard.authors import read_authors
-from gitblame_attrib.guard.copies import fingerprints
-from gitblame_attrib.guard.crowd import Crowd, to_handles
-from gitblame_attrib.guard.marks import Marks
+from gitblame_attrib.guard.leaks.copies import fingerprints
+from gitblame_attrib.guard.leaks.identifiers import Identifiers
 from gitblame_attrib.guard.profile import Profile, short_id
-from gitblame_attrib.guard.ranking import FEWEST_TO_RANK, rank
 from gitblame_attrib.guard.results import Enrolment
-from gitblame_attrib.guard.scorer import Scores
-from gitblame_attrib.guard.training import train
-from gitblame_attrib.sources.corpus import identify_everybody
-from gitblame_attrib.sources.evidence import Evidence
-from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.readers import Reader, open_readers
-from gitblame_attrib.sources.records import Record, read_records
+from gitblame_attrib.guard.style.authors import read_authors
+from gitblame_attrib.guard.style.ranking import FEWEST_TO_RANK, rank
+from gitblame_attrib.guard.style.reference import ReferenceAuthors, to_handles
+from gitblame_attrib.guard.style.scorer import Scores
+from gitblame_attrib.guard.style.training import train
+from gitblame_attrib.storage.files import require_writable
 
 _FEW_COMMITS = 20
 _COPY_COMMITS = 3_000
@@ -73,15 +73,15 @@ def enroll(
     scorer, own_scores, other_scores = train(
         own_samples, other_samples, Masker(corpus.names), options.workers
     )
-    others = Crowd.of(corpus, other_samples, other_scores, here=False)
+    others = ReferenceAuthors.of(corpus, other_samples, other_scores, here=False)
     others = others.without(to_handles(addresses))
-    marks = _marks(names, addresses, records)
+    identifiers = _identifiers(names, addresses, records)
     recognized = _recognized(own_scores, others, 1), _recognized(own_scores, others, 10)
     public = np.unique(np.array([short_id(id_) for ids in mine for id_ in ids], np.uint64))
     id_, passages = secrets.token_hex(16), fingerprints(code)
-    Profile(path, id_, marks, scorer, others, frozenset(roots), public, passages, recognized).save(
-        own_samples
-    )
+    Profile(
+        path, id_, identifiers, scorer, others, frozenset(roots), public, passages, recognized
+    ).save(own_samples)
     if len(own_samples) < _FEW_COMMITS:
         notes.append(f"A profile from under {_FEW_COMMITS} commits misses more; add more work.")
     return Enrolment(
@@ -91,8 +91,8 @@ def enroll(
         len(own_samples),
         len(others.people),
         *recognized,
-        list(marks.keys),
-        list(marks.zones),
+        list(identifiers.keys),
+        list(identifiers.zones),
         notes + corpus.notes,
     )
 
@@ -133,14 +133,14 @@ def _who(readers: Sequence[Reader], given: list[str]) -> tuple[list[str], list[s
     return names, sorted({*given, *(each for person in me for each in person.addresses)}), notes
 
 
-def _marks(names: list[str], addresses: list[str], records: list[Record]) -> Marks:
+def _identifiers(names: list[str], addresses: list[str], records: list[Record]) -> Identifiers:
     # A forge signs what it merges with its own key, and is then the committer.
     committed = (r for r in records if r.stamps.get("committer", r.author).address in addresses)
     keys = {record.key for record in committed if record.key}
     newest = sorted(records, key=lambda record: record.author.time)[-_ZONE_COMMITS:]
     zones = Counter(record.author.zone for record in newest)
     usual = {zone for zone, count in zones.items() if count >= _USUAL_ZONE * len(newest)}
-    return Marks(
+    return Identifiers(
         tuple(names),
         tuple(addresses),
         keys=tuple(sorted(keys)),
@@ -148,7 +148,7 @@ def _marks(names: list[str], addresses: list[str], records: list[Record]) -> Mar
     ).with_this_machine()
 
 
-def _recognized(own: Scores, others: Crowd, commits: int) -> float | None:
+def _recognized(own: Scores, others: ReferenceAuthors, commits: int) -> float | None:
     if len(others.people) < FEWEST_TO_RANK or len(own) < max(commits, 5):
         return None
     starts = range(0, len(own) - commits + 1, max(commits // 2, 1))

@@ -9,12 +9,12 @@ import numpy as np
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.extract import FEATURES_VERSION
-from gitblame_attrib.guard.copies import Prints
-from gitblame_attrib.guard.crowd import Crowd
-from gitblame_attrib.guard.marks import Marks
-from gitblame_attrib.guard.scorer import Scorer
-from gitblame_attrib.model.archive import FileKind, read_archive, require, write_archive
+from gitblame_attrib.guard.leaks.copies import Prints
+from gitblame_attrib.guard.leaks.identifiers import Identifiers
+from gitblame_attrib.guard.style.reference import ReferenceAuthors
+from gitblame_attrib.guard.style.scorer import Scorer
 from gitblame_attrib.snippet import Sample, Snippet
+from gitblame_attrib.storage.archive import FileKind, read_archive, require, write_archive
 
 _KIND = FileKind("profile", 1, "run `blame-attrib enroll --me EMAIL REPO`")
 _AS_BYTES = "latin-1"  # one character for each byte, so that any text goes through JSON
@@ -25,9 +25,9 @@ class Profile:
     path: Path
     id: str
     """New with each enrolment, so that nothing cached for an earlier one is used."""
-    marks: Marks
+    identifiers: Identifiers
     scorer: Scorer
-    others: Crowd
+    others: ReferenceAuthors
     """The other authors seen at enrolment, each scored by a model that did not see them."""
     roots: frozenset[str]
     """The first commits of the enrolled projects, by which a clone or a fork is known."""
@@ -44,7 +44,7 @@ class Profile:
         """My public commits that the profile was trained on. Read from the file on demand."""
         with read_archive(self.path, _KIND) as archive:
             rows = json.loads(archive.array("own", np.uint8, None).tobytes())
-            names = (*self.marks.names, *self.marks.addresses)
+            names = (*self.identifiers.names, *self.identifiers.addresses)
             return [
                 Sample(id_, "me", tuple(_snippet(id_, *each) for each in snippets), own_names=names)
                 for id_, snippets in rows
@@ -61,7 +61,7 @@ class Profile:
         document = {
             "features": FEATURES_VERSION,
             "id": self.id,
-            "marks": asdict(self.marks),
+            "marks": asdict(self.identifiers),
             "crowd": self.others.document(),
             "roots": sorted(self.roots),
             "recognized": self.recognized,
@@ -81,18 +81,18 @@ class Profile:
             document = archive.document
             if document["features"] != FEATURES_VERSION:
                 raise InputError(f"{path} is from another version of blame-attrib; {_KIND.remedy}.")
-            marks = document["marks"]
-            require(all(isinstance(each, list) for each in marks.values()))
-            require(all(isinstance(mark, str) for each in marks.values() for mark in each))
+            identifiers = document["marks"]
+            require(all(isinstance(each, list) for each in identifiers.values()))
+            require(all(isinstance(mark, str) for each in identifiers.values() for mark in each))
             one, ten = (None if each is None else float(each) for each in document["recognized"])
             passages = archive.array("passages", np.uint64, None)
             require((passages[1:] > passages[:-1]).all())
             return cls(
                 path,
                 str(document["id"]),
-                Marks(**{name: tuple(each) for name, each in marks.items()}),
+                Identifiers(**{name: tuple(each) for name, each in identifiers.items()}),
                 Scorer.read(archive),
-                Crowd.read(archive),
+                ReferenceAuthors.read(archive),
                 frozenset(document["roots"]),
                 archive.array("commits", np.uint64, None),
                 passages,

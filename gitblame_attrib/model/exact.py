@@ -7,7 +7,6 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.model.archive import pack, unpack
 from gitblame_attrib.model.bands import BAND, span_of, spans, whiten
 from gitblame_attrib.model.kernel import kernel_bands, kernel_rows
 from gitblame_attrib.model.ridge import (
@@ -21,6 +20,7 @@ from gitblame_attrib.model.ridge import (
     targets,
 )
 from gitblame_attrib.model.space import Floats, Indices, Mask, Space
+from gitblame_attrib.storage.archive import pack, unpack
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Codec, Workers
 

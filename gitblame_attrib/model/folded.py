@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.model.folding import Folding, loyalty
 from gitblame_attrib.model.ridge import SHARED, Experts, Training, length_of, load_labels, targets
 from gitblame_attrib.model.space import Floats, Indices, Space
+from gitblame_attrib.storage.archive import Archive, require
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Workers
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.model.space import Floats, Indices, Space
+from gitblame_attrib.storage.archive import Archive, require
 
 _BUCKETS_AT_ONCE = 128
 _FEATURES_AT_ONCE = 50_000

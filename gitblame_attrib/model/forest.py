@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.model.space import Floats
+from gitblame_attrib.storage.archive import Archive, require
 
 TREES = 24
 DEPTH = 8

@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.model import calibration
-from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.model.ballot import Ballot, pair_features
 from gitblame_attrib.model.calibration import NOBODY, OTHER, Outcomes, Reals
 from gitblame_attrib.model.forest import Forest
 from gitblame_attrib.model.record import Record
 from gitblame_attrib.model.rehearsal import Act
 from gitblame_attrib.model.space import Floats, Indices
+from gitblame_attrib.storage.archive import Archive, require
 from gitblame_attrib.workers import Workers
 
 FOLDS = 3

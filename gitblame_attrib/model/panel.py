@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from gitblame_attrib.model.archive import pack, unpack
 from gitblame_attrib.model.ballot import Ballot, Scores
 from gitblame_attrib.model.calibration import OTHER, with_prior
 from gitblame_attrib.model.judge import Judge, Ruling
 from gitblame_attrib.model.rehearsal import Known, candidate_evidence, rehearse
 from gitblame_attrib.model.ridge import Experts, Learned
 from gitblame_attrib.model.space import Floats, Indices
+from gitblame_attrib.storage.archive import pack, unpack
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Codec, Workers
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.model.calibration import NOBODY, OTHER, Reals, softmax, with_prior
+from gitblame_attrib.storage.archive import Archive, require
 
 _IMPOSSIBLE = -1e4
 

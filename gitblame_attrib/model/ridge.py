@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.model.archive import Archive, require
 from gitblame_attrib.model.bands import span_of
 from gitblame_attrib.model.kernel import cosines_to
 from gitblame_attrib.model.space import Floats, Indices, Mask, Space
+from gitblame_attrib.storage.archive import Archive, require
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Workers
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gitblame_attrib.model.archive import Archive, require
+from gitblame_attrib.storage.archive import Archive, require
 from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
 
 Floats = NDArray[np.float32]

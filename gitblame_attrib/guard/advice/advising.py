@@ -5,8 +5,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES
+from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.habits.reading import encode
+from gitblame_attrib.git.records import Stamp
 from gitblame_attrib.guard.advice.drafts import Move, Piece, by_draft, splice
 from gitblame_attrib.guard.advice.norms import Norm, author_norm, project_norm
 from gitblame_attrib.guard.advice.patch import write_patch
@@ -14,12 +17,9 @@ from gitblame_attrib.guard.advice.pieces import file_piece, path_in, proposed_pi
 from gitblame_attrib.guard.advice.planning import Step, plan
 from gitblame_attrib.guard.advice.proof import proven
 from gitblame_attrib.guard.advice.results import Advice, Edit, Message, Outcome, Suggestion
-from gitblame_attrib.guard.judge import Judge
-from gitblame_attrib.guard.scene import Scene
+from gitblame_attrib.guard.context import RepositoryContext
+from gitblame_attrib.guard.style.judge import Judge
 from gitblame_attrib.snippet import to_text
-from gitblame_attrib.sources.content import MAX_FILE_BYTES
-from gitblame_attrib.sources.options import Options
-from gitblame_attrib.sources.records import Stamp
 
 MOST_COMMITS = 100
 INDEX, WORK_TREE = "index", "work tree"
@@ -39,34 +39,40 @@ def advise(
     names = [str(each) for each in ([targets] if isinstance(targets, str | Path) else targets)]
     if names and message:
         raise InputError("--message is for the staged change; give it without a commit or a file.")
-    scene = Scene.open(repo, profile, options)
-    clone = scene.clone
+    context = RepositoryContext.open(repo, profile, options)
+    clone = context.clone
     if files := [file for name in names if (file := Path(repo or "", name)).is_file()]:
         if len(names) > 1:
             raise InputError("Advice takes one file at a time; for several, stage them.")
         if path_in(clone, files[0]).startswith("../"):
             raise InputError(f"{files[0]} is outside this clone; run this in the clone it is for.")
         with files[0].open("rb") as stream:
-            piece = file_piece(scene, files[0], stream.read(MAX_FILE_BYTES + 1), or_whole=True)
-        return advise_on(scene, [piece], pseudonym(scene), WORK_TREE, like)
+            piece = file_piece(context, files[0], stream.read(MAX_FILE_BYTES + 1), or_whole=True)
+        return advise_on(context, [piece], pseudonym(context), WORK_TREE, like)
     if not names:
-        staged = scene.staged(Path(message) if message else None)
-        return advise_on(scene, [proposed_piece(clone, staged)], staged.record.author, INDEX, like)
+        staged = context.staged(Path(message) if message else None)
+        return advise_on(
+            context, [proposed_piece(clone, staged)], staged.record.author, INDEX, like
+        )
     ids = clone.resolve(names)
     if not ids or len(ids) > MOST_COMMITS:
         raise InputError(f"That is {len(ids)} commits; name between 1 and {MOST_COMMITS}.")
-    proposals = scene.commits(ids)
-    pieces = [proposed_piece(clone, each) for each in proposals]
+    changes = context.commits(ids)
+    pieces = [proposed_piece(clone, each) for each in changes]
     newest = clone.git.line("merge-base", "--independent", *ids).split()[0]
-    return advise_on(scene, pieces, proposals[0].record.author, newest, like)
+    return advise_on(context, pieces, changes[0].record.author, newest, like)
 
 
 def advise_on(
-    scene: Scene, pieces: Sequence[Piece], author: Stamp | None, base: str, like: str | None = None
+    context: RepositoryContext,
+    pieces: Sequence[Piece],
+    author: Stamp | None,
+    base: str,
+    like: str | None = None,
 ) -> Advice:
     """`base` is what the patch applies to."""
-    judge = scene.judge(author)
-    norm = author_norm(scene, like) if like else project_norm(scene, author)
+    judge = context.judge(author)
+    norm = author_norm(context, like) if like else project_norm(context, author)
     pieces = [piece for piece in pieces if piece.drafts]
     steps = plan(pieces, judge, norm)
     every = [move for step in steps for move in step.moves]
@@ -77,7 +83,7 @@ def advise_on(
         me=_outcome(judge, pieces, safe, every),
         like=norm.like,
         like_them=_outcome(norm.judge, pieces, safe, every) if norm.judge else None,
-        patch=write_patch(safe, None if is_there else partial(stored, scene.clone, base)),
+        patch=write_patch(safe, None if is_there else partial(stored, context.clone, base)),
         patch_base=base,
         messages=[
             Message(draft.commit or None, _shown(splice(draft.text, own)))
@@ -102,9 +108,9 @@ def suggestion(step: Step, norm: Norm, safe: set[Move]) -> Suggestion:
     )
 
 
-def pseudonym(scene: Scene) -> Stamp | None:
+def pseudonym(context: RepositoryContext) -> Stamp | None:
     with suppress(InputError):  # advice on a file needs no identity
-        return scene.clone.stamp("author")
+        return context.clone.stamp("author")
     return None
 
 

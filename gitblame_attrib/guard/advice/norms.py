@@ -7,21 +7,21 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from gitblame_attrib.corpus.gathering import Corpus, count_signatures
+from gitblame_attrib.corpus.identities import identify
+from gitblame_attrib.corpus.readers import open_sources
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.habits.habit import Form, Habit
 from gitblame_attrib.features.habits.rates import Rates, count_votes
 from gitblame_attrib.features.habits.table import KEYS
 from gitblame_attrib.features.masking import Masker
-from gitblame_attrib.guard.authors import read_authors
-from gitblame_attrib.guard.crowd import Crowd, to_handles
-from gitblame_attrib.guard.judge import Judge
-from gitblame_attrib.guard.project import read_project
-from gitblame_attrib.guard.scene import Scene
-from gitblame_attrib.model.archive import Archive, require
-from gitblame_attrib.sources.corpus import Corpus, count_signatures
-from gitblame_attrib.sources.identities import identify
-from gitblame_attrib.sources.readers import open_sources
-from gitblame_attrib.sources.records import Stamp
+from gitblame_attrib.git.records import Stamp
+from gitblame_attrib.guard.context import RepositoryContext
+from gitblame_attrib.guard.style.authors import read_authors
+from gitblame_attrib.guard.style.judge import Judge
+from gitblame_attrib.guard.style.project import read_project
+from gitblame_attrib.guard.style.reference import ReferenceAuthors, to_handles
+from gitblame_attrib.storage.archive import Archive, require
 
 _FEWEST_SAMPLES = 3
 _COMMON_ENOUGH = 0.25
@@ -78,9 +78,9 @@ class Census:
         return Norm(Rates(self.votes[counted].sum(axis=0)))
 
 
-def project_norm(scene: Scene, author: Stamp | None) -> Norm:
+def project_norm(context: RepositoryContext, author: Stamp | None) -> Norm:
     """Of everybody but me and the author. It is kept for as long as the crowd is."""
-    revision, marks = scene.project.revision, scene.profile.marks
+    revision, identifiers = context.project.revision, context.profile.identifiers
     if not revision:
         return Norm(Rates(np.zeros(len(KEYS), np.float32)))
 
@@ -88,23 +88,25 @@ def project_norm(scene: Scene, author: Stamp | None) -> Norm:
         require(archive.document["revision"] == revision)
         return Census.read(archive)
 
-    census = scene.cache.read(("habits",), current)
+    census = context.cache.read(("habits",), current)
     if not census:
-        census = Census.of(read_project(scene.clone, revision, scene.options)[0])
+        census = Census.of(read_project(context.clone, revision, context.options)[0])
         people = [sorted(each) for each in census.people]
         document = {"revision": revision, "keys": KEYS, "people": people}
-        scene.cache.write(("habits",), document, {"votes": census.votes})
-    return census.norm(to_handles([*marks.addresses, *marks.names, *(author or ())[:2]]))
+        context.cache.write(("habits",), document, {"votes": census.votes})
+    return census.norm(
+        to_handles([*identifiers.addresses, *identifiers.names, *(author or ())[:2]])
+    )
 
 
-def author_norm(scene: Scene, like: str) -> Norm:
+def author_norm(context: RepositoryContext, like: str) -> Norm:
     """Of one of the project's authors, with a profile of them that is made for the occasion."""
-    from gitblame_attrib.guard.training import train  # SciPy, which a hook has no time for
+    from gitblame_attrib.guard.style.training import train  # SciPy, which a hook has no time for
 
-    if not scene.project.revision:
+    if not context.project.revision:
         raise InputError(f"There is no commit here by {like} or anybody else; leave out --like.")
-    options = replace(scene.options, rev=scene.project.revision)
-    with open_sources([scene.clone.common_dir], options) as readers:
+    options = replace(context.options, rev=context.project.revision)
+    with open_sources([context.clone.common_dir], options) as readers:
         people = sorted(set(identify(count_signatures(readers)).values()), key=lambda p: p.key)
         known = {h: who for who in people for h in to_handles([*who.addresses, *who.names])}
         if not (who := known.get(like.strip().strip("<>").lower())):
@@ -116,8 +118,8 @@ def author_norm(scene: Scene, like: str) -> Norm:
     others = [sample for sample in corpus.samples if sample.author != who.key]
     if len(own) < _FEWEST_SAMPLES:
         raise InputError(f"Too few commits by {like} show a style; choose a more regular author.")
-    masker = Masker([*corpus.names, *scene.profile.marks.names])
+    masker = Masker([*corpus.names, *context.profile.identifiers.names])
     scorer, _, scores = train(own, others, masker, options.workers)
-    profile = replace(scene.profile, scorer=scorer, recognized=(None, None))
-    judge = Judge(profile, Crowd.of(corpus, others, scores, True), masker)
+    profile = replace(context.profile, scorer=scorer, recognized=(None, None))
+    judge = Judge(profile, ReferenceAuthors.of(corpus, others, scores, True), masker)
     return Norm(Rates(count_votes(own, masker)), who.key, judge)

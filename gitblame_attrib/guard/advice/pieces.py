@@ -5,17 +5,17 @@ from collections import defaultdict
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from gitblame_attrib.corpus.filters.content import why_unreadable
+from gitblame_attrib.corpus.history.changes import split_change
+from gitblame_attrib.corpus.history.commits import message_snippet
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.git.clone import Clone
+from gitblame_attrib.git.command import GitError
+from gitblame_attrib.git.patches import FilePatch, Hunk
 from gitblame_attrib.guard.advice.drafts import Draft, Piece, message_draft
-from gitblame_attrib.guard.proposal import Proposal
-from gitblame_attrib.guard.scene import Scene
+from gitblame_attrib.guard.context import RepositoryContext
+from gitblame_attrib.guard.pending import PendingChange
 from gitblame_attrib.snippet import MESSAGE, Sample, Snippet, split_lines
-from gitblame_attrib.sources.changes import split_change
-from gitblame_attrib.sources.clone import Clone
-from gitblame_attrib.sources.commits import message_snippet
-from gitblame_attrib.sources.content import why_unreadable
-from gitblame_attrib.sources.git import GitError
-from gitblame_attrib.sources.patches import FilePatch, Hunk
 
 _CONTEXT = 3
 
@@ -28,30 +28,32 @@ def stored(clone: Clone, commit: str, path: str) -> bytes | None:
         return None
 
 
-def proposed_piece(clone: Clone, proposal: Proposal) -> Piece:
+def proposed_piece(clone: Clone, pending: PendingChange) -> Piece:
     by_path = defaultdict(list)
-    for snippet in proposal.code:
+    for snippet in pending.code:
         by_path[snippet.path].append(snippet)
     drafts = [
         Draft(content, snippets)
         for path, snippets in by_path.items()
-        if (content := stored(clone, proposal.record.id, path))
+        if (content := stored(clone, pending.record.id, path))
     ]
-    if proposal.sample.channel(MESSAGE):  # the sample's own may be cut short
-        drafts.append(message_draft(message_snippet(proposal.record.message, proposal.record.id)))
-    return Piece(proposal.sample, drafts)
+    if pending.sample.channel(MESSAGE):  # the sample's own may be cut short
+        drafts.append(message_draft(message_snippet(pending.record.message, pending.record.id)))
+    return Piece(pending.sample, drafts)
 
 
-def file_piece(scene: Scene, file: Path, content: bytes, *, or_whole: bool = False) -> Piece:
+def file_piece(
+    context: RepositoryContext, file: Path, content: bytes, *, or_whole: bool = False
+) -> Piece:
     """The lines that HEAD does not have; with `or_whole`, all lines if there are none such."""
-    path = path_in(scene.clone, file)
-    language = scene.options.paths.language(path)
+    path = path_in(context.clone, file)
+    language = context.options.paths.language(path)
     if not language:
         raise InputError(f"{file} is not source code; for a commit message, use --message.")
     if reason := why_unreadable(content):
         raise InputError(f"{file} cannot be read ({reason}); choose another file.")
     lines = split_lines(content)
-    old = split_lines(stored(scene.clone, "HEAD", path) or b"")
+    old = split_lines(stored(context.clone, "HEAD", path) or b"")
     hunks = []
     for group in SequenceMatcher(None, old, lines).get_grouped_opcodes(_CONTEXT):
         hunk = Hunk()
@@ -60,7 +62,7 @@ def file_piece(scene: Scene, file: Path, content: bytes, *, or_whole: bool = Fal
             if tag != "equal" and last > first:
                 hunk.added.append((first + 1, lines[first:last]))
         hunks.append(hunk)
-    snippets = split_change([FilePatch(path, hunks)], scene.options.paths).snippets
+    snippets = split_change([FilePatch(path, hunks)], context.options.paths).snippets
     if or_whole and lines and lines == old:
         snippets = [Snippet(b"\n".join(lines), language, path)]
     return Piece(Sample("", "", ()), [Draft(content, snippets)] if snippets else [])

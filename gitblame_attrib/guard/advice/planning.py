@@ -12,8 +12,8 @@ from gitblame_attrib.features.habits.table import find_uses
 from gitblame_attrib.guard.advice.drafts import Move, Occupied, Piece
 from gitblame_attrib.guard.advice.norms import Norm
 from gitblame_attrib.guard.advice.results import Replacement
-from gitblame_attrib.guard.judge import Judge
-from gitblame_attrib.guard.scorer import Floats
+from gitblame_attrib.guard.style.judge import Judge
+from gitblame_attrib.guard.style.scorer import Floats
 from gitblame_attrib.snippet import CHANNELS, CODE, MESSAGE
 
 _LEAST_EFFECT = 0.005

@@ -1,0 +1,1 @@
+"""The habits, words and snippets behind an answer."""

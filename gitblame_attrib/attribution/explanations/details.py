@@ -1,0 +1,74 @@
+"""What a report adds for its page. docs/html.md explains the fields."""
+
+from dataclasses import dataclass, field
+
+from gitblame_attrib.attribution.explanations.reasons import Explanation, Highlight
+from gitblame_attrib.attribution.results import Place
+from gitblame_attrib.evaluation.metrics import Evaluation
+
+
+@dataclass(frozen=True)
+class ErrorRate:
+    """How often an answer like this one was wrong in rehearsal."""
+
+    answers: int
+    people: int
+    wrong: float
+
+
+@dataclass(frozen=True)
+class Vote:
+    commit: str
+    """Empty for a file of an author folder."""
+    subject: str
+    lines: int
+    favours: str
+    lead: float
+    """The best candidate's vote, less the highest of the other candidates'."""
+
+
+@dataclass(frozen=True)
+class Course:
+    """A candidate's probability after each vote, had the account ended there."""
+
+    author: str
+    probabilities: list[float | None]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    place: Place
+    marks: list[Highlight]
+    """The explanation's habits and words that both sides of the pair show."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A snippet of the account, and the most similar one of a candidate."""
+
+    channel: str
+    author: str
+    own: Excerpt
+    theirs: Excerpt
+    similarity: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dossier:
+    error_rate: ErrorRate | None
+    votes: list[Vote]
+    known_commits: int
+    """How many of the best candidate's commits were learned."""
+    featured: bool = False
+    """Only a featured account has the fields below."""
+    explanation: Explanation | None = None
+    courses: list[Course] = field(default_factory=list)
+    alike: list[Pair] = field(default_factory=list)
+    against: list[Pair] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Details:
+    dossiers: dict[str, Dossier]
+    """By account, for those that have a candidate."""
+    evaluation: Evaluation | None

@@ -1,0 +1,145 @@
+"""Why a model gave its answer: the habits and words whose removal lowers the candidate's score."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gitblame_attrib.attribution.explanations.clues import (
+    WORD,
+    Clue,
+    Exhibit,
+    Site,
+    habit_clues,
+    word_clues,
+)
+from gitblame_attrib.attribution.explanations.reasons import Explanation, Highlight, Reason, Spot
+from gitblame_attrib.attribution.trained import Model
+from gitblame_attrib.features.habits.reading import Reading
+from gitblame_attrib.features.habits.table import find_uses
+from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.model.space import Floats
+from gitblame_attrib.snippet import CODE, MESSAGE, Sample, to_text
+from gitblame_attrib.workers import Workers
+
+_SAMPLES = 12
+"""An account is explained by this many of its newest samples."""
+_HABITS, _WORDS, _AGAINST = 6, 5, 3
+_TRIED = 2
+"""For each that is shown, this many are scored."""
+_LEAST_EFFECT = 0.01
+
+
+def explain(
+    model: Model,
+    samples: Sequence[Sample],
+    author: int,
+    workers: Workers | None = None,
+    names: Sequence[str] = (),
+    own: int | None = None,
+) -> Explanation:
+    """What speaks for and against `author` in an account's samples, which are oldest first.
+
+    `names` are masked beside the model's. `own` is the known author whose account this is, if any.
+    """
+    exhibit, clues = shortlist(model, samples, author, names, own)
+    variants = [
+        {number: each.only([clue.channel]) for number, each in exhibit.without(clue.sites).items()}
+        for clue in clues
+    ]
+    asked = [*exhibit.samples, *(sample for variant in variants for sample in variant.values())]
+    scores = support(model, asked, author, workers or Workers(), names, own)
+    start = len(exhibit.samples)
+    before, reasons = scores[:start], []
+    whole = max(float(np.abs(before.sum(axis=0)).sum()), 1e-6)
+    for clue, variant in zip(clues, variants, strict=True):
+        after, start = scores[start : start + len(variant)], start + len(variant)
+        lost = (before[list(variant)] - after)[:, model.channels.index(clue.channel)]
+        effect = float(lost.sum()) / whole
+        if effect * np.sign(clue.promise) >= _LEAST_EFFECT:
+            heaviest = list(variant)[int(np.argmax(lost * np.sign(effect)))]
+            site = next(site for site in clue.sites if site.sample == heaviest)
+            reasons.append(_reason(clue, _spot(exhibit, site), effect))
+    reasons.sort(key=lambda reason: -abs(reason.effect))
+    return Explanation(
+        model.authors[author],
+        [each for each in reasons if each.effect > 0 and each.kind != WORD][:_HABITS],
+        [each for each in reasons if each.kind == WORD][:_WORDS],
+        [each for each in reasons if each.effect < 0][:_AGAINST],
+    )
+
+
+def shortlist(
+    model: Model,
+    samples: Sequence[Sample],
+    author: int,
+    names: Sequence[str] = (),
+    own: int | None = None,
+) -> tuple[Exhibit, list[Clue]]:
+    """The clues that are worth scoring, by their rates."""
+    newest = [sample.only(model.channels) for sample in samples[-_SAMPLES:]]
+    exhibit = Exhibit.of(newest, Masker([*model.names, *names]))
+    habits = list(habit_clues(exhibit, model.habits.of(author), model.habits.without(author, own)))
+    return exhibit, [
+        *_strongest((clue for clue in habits if clue.promise > 0), _HABITS),
+        *_strongest(word_clues(exhibit, model, author, own), _WORDS),
+        *_strongest((clue for clue in habits if clue.promise < 0), _AGAINST),
+    ]
+
+
+def support(
+    model: Model,
+    samples: Sequence[Sample],
+    author: int,
+    workers: Workers,
+    names: Sequence[str] = (),
+    own: int | None = None,
+) -> Floats:
+    """The candidate's score above the average author's, by sample and channel."""
+    # Ridge has learned a known author's own samples by heart, so there the cosine must speak.
+    values = model.score(samples, workers, names).values[:, :, int(own is not None)]
+    rivals = [n for n in range(len(model.authors)) if n not in (author, own)]
+    average = values[:, :, rivals].mean(axis=2) if rivals else 0
+    return np.asarray(values[:, :, author] - average)
+
+
+def highlights(text: str, language: str, explanation: Explanation) -> list[Highlight]:
+    """Where any text shows the habits and words that speak for the candidate; none overlap."""
+    reading = Reading.of(text, language).masked(Masker())
+    habits = {reason.name for reason in explanation.habits}
+    found = [
+        Highlight(use.start, use.end, name, use.form.words)
+        for use in find_uses(reading)
+        if (name := use.habit.key(use.form)) in habits and use.end > use.start
+    ]
+    channel = MESSAGE if language == MESSAGE else CODE
+    words = {each.name: each.words for each in explanation.words if each.channel == channel}
+    for word, start, end in reading.words():
+        if word in words:
+            found.append(Highlight(start, end, word, words[word]))
+    kept: list[Highlight] = []
+    taken = np.zeros(len(text), bool)
+    for each in sorted(found, key=lambda each: each.end - each.start):
+        if not taken[each.start : each.end].any():
+            taken[each.start : each.end] = True
+            kept.append(each)
+    return sorted(kept, key=lambda each: each.start)
+
+
+def _strongest(clues: Iterable[Clue], shown: int) -> list[Clue]:
+    return sorted(clues, key=lambda clue: -abs(clue.promise))[: shown * _TRIED]
+
+
+def _spot(exhibit: Exhibit, site: Site) -> Spot:
+    snippet = exhibit.samples[site.sample].snippets[site.snippet]
+    text = exhibit.readings[site.sample][site.snippet].text
+    row = text.count("\n", 0, max(site.end - 1, site.start))
+    if snippet.channel == MESSAGE:
+        row = text.count("\n", 0, site.start)
+    line = to_text(snippet.text.split(b"\n")[row]).strip()
+    return Spot(snippet.commit or None, snippet.path or None, snippet.line + row, line)
+
+
+def _reason(clue: Clue, place: Spot, effect: float) -> Reason:
+    shares = (round(share, 4) for share in (clue.candidate_rate, clue.others_rate, effect))
+    named = clue.name, clue.kind, clue.channel, clue.words
+    return Reason(*named, place, clue.here, clue.here_of, *shares)

@@ -1,0 +1,1 @@
+"""Any source to samples: repositories, author folders and compiled programs."""

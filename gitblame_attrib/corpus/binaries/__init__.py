@@ -1,0 +1,1 @@
+"""Compiled programs as listings. A binary is only read, never run."""

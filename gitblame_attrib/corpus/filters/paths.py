@@ -1,0 +1,133 @@
+"""Which files are source that their committer wrote."""
+
+import os
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from fnmatch import translate
+from functools import cache
+
+from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES, why_left_out
+from gitblame_attrib.features.languages import OTHER, language_of
+from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.workers import chunks
+
+_VENDORED = re.compile(
+    r"(^|/)((third|3rd)[-_]?party|_?vendor(s|ed)?|deps|extern(als?)?|node_modules|bower_components"
+    r"|site-packages|\.?venv|\.yarn)/|(^|/)jquery[^/]*\.js$",
+    re.IGNORECASE,
+)
+_GENERATED = re.compile(
+    r"(\.min\.js|[.-]bundle\.js|_pb2(_grpc)?\.pyi?|\.pb\.(cc|h|go)|[._]generated\.\w+"
+    r"|\.designer\.cs|\.tab\.[ch]c?|lex\.yy\.c)$|(^|/)(generated|__generated__)/",
+    re.IGNORECASE,
+)
+_ATTRIBUTES = {"linguist-vendored": left_out.VENDORED, "linguist-generated": left_out.GENERATED}
+_CLAIM = re.compile(rb"-linguist-vendored|linguist-vendored=false")
+_BLOBS_AT_ONCE = 200
+
+
+@dataclass(frozen=True)
+class PathFilter:
+    """The user's globs. One matches a path, a folder above it, or without "/" any such name."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+
+    def admits(self, path: str) -> bool:
+        included = not self.include or _matches(path, self.include)
+        return included and not _matches(path, self.exclude)
+
+    def language(self, path: str) -> str | None:
+        """The language of a source file; None for data and documents."""
+        if language := language_of(path):
+            return language.name
+        # A glob for a folder or for every file does not make its data source.
+        naming = tuple(glob for glob in self.include if not glob.endswith(("*", "/")))
+        return OTHER.name if naming and _pattern(naming, "").match(path) else None
+
+    def reason(self, path: str, attributes: Mapping[str, bool] | None = None) -> str | None:
+        """Why a source file is left out by its path. Git attributes overrule the conventions."""
+        if not self.admits(path):
+            return left_out.EXCLUDED
+        for reason, pattern in ((left_out.VENDORED, _VENDORED), (left_out.GENERATED, _GENERATED)):
+            if (attributes or {}).get(reason, bool(pattern.search(path))):
+                return reason
+        return None
+
+
+def reasons_to_leave_out(
+    repository: Repository, blobs: Mapping[str, str], paths: PathFilter
+) -> dict[str, str]:
+    """Judge source files, given with a blob each, by their path, attributes and content."""
+    attributes = _read_attributes(repository, blobs)
+    reasons = {path: paths.reason(path, attributes.get(path)) for path in blobs}
+    pending = [path for path, reason in reasons.items() if reason is None]
+    sizes = repository.sizes(blobs[path] for path in pending)
+    for path in pending:
+        reasons[path] = why_not_loaded(sizes.get(blobs[path]))
+    for batch in chunks([path for path in pending if reasons[path] is None], _BLOBS_AT_ONCE):
+        contents = repository.contents(blobs[path] for path in batch)
+        reasons.update((path, why_left_out(contents[blobs[path]])) for path in batch)
+    return {path: reason for path, reason in reasons.items() if reason}
+
+
+def looks_vendored(path: str) -> bool:
+    return bool(_VENDORED.search(path))
+
+
+def trusts_conventions(repository: Repository) -> bool:
+    """Whether no attribute claims a conventionally vendored file as the project's own."""
+    return not any(_CLAIM.search(content) for content in _attribute_files(repository).values())
+
+
+def why_not_loaded(size: int | None) -> str | None:
+    if size is None:
+        return left_out.MISSING
+    return left_out.TOO_LARGE if size > MAX_FILE_BYTES else None
+
+
+def _matches(path: str, globs: tuple[str, ...]) -> bool:
+    return bool(globs) and bool(_pattern(globs, "(?:/.*)?").match(path))
+
+
+@cache
+def _pattern(globs: tuple[str, ...], tail: str) -> re.Pattern[str]:
+    def one(glob: str) -> str:
+        anywhere = "/" not in glob.rstrip("/") or glob.startswith("**/")
+        glob = glob.removeprefix("./").removeprefix("**/").strip("/").replace("/**/", "/*")
+        body = translate(glob).removesuffix(r"\Z").removesuffix(r"\z")
+        return f"{'(?:.*/)?' if anywhere else ''}(?:{body}|{re.escape(glob)})"
+
+    return re.compile(f"(?:{'|'.join(map(one, globs))}){tail}\\Z", re.DOTALL)
+
+
+def _read_attributes(repository: Repository, paths: Collection[str]) -> dict[str, dict[str, bool]]:
+    """Linguist's attributes at the revision, by way of an index of the .gitattributes files."""
+    files = _attribute_files(repository)
+    if not files:
+        return {}
+    git, entries = repository.git, []
+    for path, content in files.items():  # git skips a byte-order mark on disk, but not in the index
+        clean = content.removeprefix(b"\xef\xbb\xbf")
+        blob = git.run("hash-object", "-w", "--stdin", stdin=clean).strip()
+        entries.append(b"100644 %b\t%b\0" % (blob, os.fsencode(path)))
+    git.run("update-index", "-z", "--index-info", stdin=b"".join(entries))
+    asked = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    answer = git.run("check-attr", "--cached", "-z", "--stdin", *_ATTRIBUTES, stdin=asked)
+    fields = iter(os.fsdecode(answer).split("\0")[:-1])
+    found: dict[str, dict[str, bool]] = {}
+    for path, attribute, value in zip(fields, fields, fields, strict=True):
+        if value != "unspecified":
+            found.setdefault(path, {})[_ATTRIBUTES[attribute]] = value not in ("unset", "false")
+    return found
+
+
+def _attribute_files(repository: Repository) -> dict[str, bytes]:
+    """The .gitattributes files that say anything to Linguist."""
+    blobs = {p: b for p, b in repository.files.items() if p.rpartition("/")[2] == ".gitattributes"}
+    contents = repository.contents(blobs.values()) if blobs else {}
+    return {
+        p: contents[blob] for p, blob in blobs.items() if b"linguist-" in contents.get(blob, b"")
+    }

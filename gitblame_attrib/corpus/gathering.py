@@ -1,0 +1,188 @@
+"""Gathers sources into one corpus of samples, with one identity for each person."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
+
+from gitblame_attrib.corpus.binaries.programs import require_one_kind
+from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.duplicates import Originals
+from gitblame_attrib.corpus.filters.left_out import LeftOut
+from gitblame_attrib.corpus.folders import AuthorFolders
+from gitblame_attrib.corpus.history.commits import Commit, Signature
+from gitblame_attrib.corpus.history.evidence import Evidence
+from gitblame_attrib.corpus.identities import Identity, identify
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.corpus.readers import (
+    Reader,
+    Source,
+    SourceInfo,
+    describe,
+    no_source,
+    open_readers,
+    source_notes,
+)
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.snippet import CODE, Sample, Snippet, cap_lines, sample_order
+
+COMMITS_PER_AUTHOR = 60
+_CHECKPOINT = 32
+
+
+@dataclass
+class Corpus:
+    sources: list[SourceInfo]
+    identities: dict[str, Identity]
+    samples: list[Sample]
+    """By author, then source, then oldest first."""
+    members: list[set[str]] = field(default_factory=list)
+    """Who has work in each source, be it evidence or not."""
+    left_out: LeftOut = field(default_factory=LeftOut)
+    notes: list[str] = field(default_factory=list)
+    recent: frozenset[str] | None = None
+    """The commits since the last checkpoint, where one was asked for."""
+
+    @property
+    def names(self) -> list[str]:
+        """Everybody's names, which are masked wherever they appear."""
+        return sorted({name for identity in self.identities.values() for name in identity.names})
+
+    @property
+    def has_commits(self) -> bool:
+        """Whether any source is a repository."""
+        return any(source.revision for source in self.sources)
+
+    @property
+    def source_names(self) -> str:
+        return ", ".join(source.name for source in self.sources)
+
+
+def read_corpus(
+    sources: Sequence[Source], options: Options, accounts: Sequence[str] = ()
+) -> Corpus:
+    """The newest work of everybody in the sources. The `accounts` globs select identities."""
+    with open_readers(sources, options) as readers:
+        return gather(readers, options, accounts)
+
+
+def gather(
+    readers: Sequence[Reader],
+    options: Options,
+    accounts: Sequence[str] = (),
+    *,
+    checkpoint: bool = False,
+) -> Corpus:
+    """Each person's files, and newest commits in each repository. A commit counts once.
+
+    With `checkpoint`, the recent commits come on top of the cap, so that they displace no other.
+    """
+    people = identify_everybody(readers, accounts)
+    corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
+    recent = frozenset(id_ for each in readers if checkpoint for id_ in _since_checkpoint(each))
+    corpus.recent = recent if checkpoint else None
+    originals = Originals()
+    seen: set[str] = set()
+    for number, reader in enumerate(readers):
+        if isinstance(reader, AuthorFolders):
+            if CODE not in options.channels:
+                raise InputError(f"{reader.name} has files and no messages; leave out --channels.")
+            corpus.members.append({people[signature].key for signature in reader.signatures})
+            for signature, folder in reader.signatures.items():
+                corpus.samples += reader.samples(folder, people[signature].key, number)
+            _add_source(corpus, reader, prefix=len(readers) > 1)
+            continue
+        commits = [commit for commit in reader.own_commits() if commit.id not in seen]
+        seen.update(commit.id for commit in reader.chosen)
+        if options.history:
+            commits = _newest(commits, people, recent, reader.left_out)
+            code = reader.hunks([commit.id for commit in commits])
+        else:
+            code = {id_: [snippet for snippet, _ in own] for id_, own in reader.blamed().items()}
+            commits = _newest([c for c in commits if c.id in code], people, recent, reader.left_out)
+        if not any(code.values()) and (commits or len(readers) == 1):
+            raise no_source(reader)
+        corpus.members.append(
+            {people[c.signature].key for c in reader.chosen if c.signature in people}
+        )
+        for commit in sorted(commits, key=lambda c: (reader.generation[c.id], c.message)):
+            kept, copies = originals.split(code[commit.id] + reader.message(commit.id))
+            reader.left_out.lines[left_out.DUPLICATED] += sum(each.line_count for each in copies)
+            sample = make_sample(commit, people[commit.signature].key, kept, number)
+            if (sample := sample.only(options.channels)).snippets:
+                corpus.samples.append(sample)
+        _add_source(corpus, reader, prefix=len(readers) > 1)
+    require_one_kind(corpus.samples)
+    corpus.samples.sort(key=sample_order)
+    return corpus
+
+
+def identify_everybody(
+    readers: Sequence[Reader], accounts: Sequence[str] = ()
+) -> dict[Signature, Identity]:
+    """An author folder goes by its exact name, unless that names a person in a repository."""
+    committers = count_signatures(each for each in readers if isinstance(each, Evidence))
+    files: Counter[Signature] = Counter()
+    for reader in readers:
+        if isinstance(reader, AuthorFolders):
+            files.update({s: len(reader.files[name]) for s, name in reader.signatures.items()})
+    people = identify(committers + files, accounts)
+    in_history = {people[signature].key for signature in committers}
+    for signature, count in files.items():
+        if (person := people[signature]).key not in in_history:
+            name = signature.name
+            people[signature] = Identity(
+                name, (name,), (signature.address,), count, person.selected
+            )
+    return people
+
+
+def count_signatures(readers: Iterable[Evidence]) -> Counter[Signature]:
+    """How many commits each person's signature has."""
+    signatures = {
+        commit.id: commit.signature
+        for reader in readers
+        for commit in reader.chosen
+        if commit.signature in reader.people
+    }
+    return Counter(signatures.values())
+
+
+def make_sample(
+    commit: Commit, author: str, snippets: Sequence[Snippet], source: int = 0
+) -> Sample:
+    own_names = tuple(dict.fromkeys(commit.signature))
+    return Sample(
+        commit.id, author, cap_lines(snippets), commit.time, source, own_names, commit.utc_offset
+    )
+
+
+def _since_checkpoint(reader: Reader) -> list[str]:
+    """There is a checkpoint every 32 commits, and more often in a history of under 1,024."""
+    if isinstance(reader, AuthorFolders):
+        return []
+    size = len(reader.chosen)
+    step = min(1 << (size // (2 * _CHECKPOINT)).bit_length(), _CHECKPOINT)
+    return [commit.id for commit in reader.chosen[size - size % step :]]
+
+
+def _newest(
+    commits: Sequence[Commit], people: Mapping[Signature, Identity], recent: Set[str], left: LeftOut
+) -> list[Commit]:
+    by_author = defaultdict(list)
+    for commit in sorted(commits, key=lambda commit: (commit.time, commit.message)):
+        if commit.id not in recent:
+            by_author[people[commit.signature].key].append(commit)
+    kept = [commit for own in by_author.values() for commit in own[-COMMITS_PER_AUTHOR:]]
+    kept += [commit for commit in commits if commit.id in recent]
+    left.commits[left_out.OVER_CAP] += len(commits) - len(kept)
+    return kept
+
+
+def _add_source(corpus: Corpus, reader: Reader, *, prefix: bool) -> None:
+    corpus.sources.append(describe(reader))
+    name = corpus.sources[-1].name
+    corpus.left_out.commits += reader.left_out.commits
+    corpus.left_out.lines += reader.left_out.lines
+    for path, reason in reader.left_out.files.items():
+        corpus.left_out.files[f"{name}/{path}" if prefix else path] = reason
+    corpus.notes += source_notes(reader)

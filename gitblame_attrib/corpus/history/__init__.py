@@ -1,0 +1,1 @@
+"""A repository's commits as snippets of code and messages."""

@@ -1,0 +1,106 @@
+"""Splits a change's added lines into those newly written and those moved or reformatted."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, groupby
+from typing import NamedTuple
+
+from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.content import why_left_out, why_unreadable
+from gitblame_attrib.corpus.filters.paths import PathFilter
+from gitblame_attrib.git.patches import FilePatch, Hunk
+from gitblame_attrib.snippet import Snippet
+
+# A formatter changes white space, quotes, trailing commas and the brackets around wrapped lines.
+_SAME_QUOTES = bytes.maketrans(b"'", b'"')
+_FORMATTING = b" \t\r\f\v,;()\\"
+_TELLING_BYTES = 12
+"""A shorter line is too common to be called moved, unless all its neighbours are."""
+_MAX_SEARCH_BYTES = 50_000
+_MAX_CONTEXT_BYTES = 4_000
+
+
+class Dropped(NamedTuple):
+    path: str
+    line: int
+    lines: int
+    reason: str
+
+
+@dataclass(slots=True)
+class Change:
+    """What one commit, or the staged change, adds to source files."""
+
+    snippets: list[Snippet] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Files that were not looked at, with the reason."""
+
+
+def split_change(files: Iterable[FilePatch], paths: PathFilter, commit: str = "") -> Change:
+    files = list(files)
+    befores = [[_essences(hunk.removed) for hunk in file.hunks] for file in files]
+    removed: set[bytes] = set().union(*chain.from_iterable(befores))
+    removed.discard(b"")
+    change = Change()
+    for file, own in zip(files, befores, strict=True):
+        language = paths.language(file.path)
+        runs = [run for hunk in file.hunks for run in hunk.added]
+        if not language or not runs:
+            continue
+        # The marks of a generated file are in its header, which a later hunk does not have.
+        judge = why_left_out if runs[0][0] == 1 else why_unreadable
+        if reason := judge(b"\n".join([b"\n".join(lines) for _, lines in runs])):
+            change.skipped[file.path] = reason
+            continue
+        for hunk, before in zip(file.hunks, own, strict=True):
+            context = b"\n".join(hunk.removed + hunk.unchanged)[:_MAX_CONTEXT_BYTES]
+            for line, lines, reason in _split_hunk(hunk, before, removed):
+                if reason:
+                    change.dropped.append(Dropped(file.path, line, len(lines), reason))
+                elif (text := b"\n".join(lines)).strip():
+                    snippet = Snippet(text, language, file.path, line, commit, context)
+                    change.snippets.append(snippet)
+    return change
+
+
+def _essences(lines: list[bytes]) -> list[bytes]:
+    """The lines without what a formatter may change."""
+    return b"\n".join(lines).translate(_SAME_QUOTES, _FORMATTING).split(b"\n")
+
+
+def _split_hunk(
+    hunk: Hunk, before: list[bytes], removed: set[bytes]
+) -> Iterator[tuple[int, list[bytes], str | None]]:
+    """Runs of added lines, each with its first line's number and the reason to drop it, if any.
+
+    `before` has the essences of the hunk's removed lines, and `removed` those of the change's.
+    """
+    if not removed and not hunk.removed:
+        yield from ((start, lines, None) for start, lines in hunk.added)
+        return
+    same, replaced = set(before), b"".join(before)[:_MAX_SEARCH_BYTES]
+    for start, lines in hunk.added:
+        essences = _essences(lines)
+        reasons = [
+            left_out.REFORMATTED
+            if line in same or replaced.find(line) >= 0
+            else left_out.MOVED
+            if line in removed
+            else None
+            for line in essences
+        ]
+        if not any(reasons):
+            yield start, lines, None
+            continue
+        sure = [
+            reason if len(line) >= _TELLING_BYTES else None
+            for line, reason in zip(essences, reasons, strict=True)
+        ]
+        offset = 0
+        for reason, group in groupby(sure):
+            run = slice(offset, offset + len(list(group)))
+            if reason is None and all(reasons[run]) and (hunk.removed or any(essences)):
+                reason = left_out.REFORMATTED if hunk.removed else left_out.MOVED
+            yield start + offset, lines[run], reason
+            offset = run.stop

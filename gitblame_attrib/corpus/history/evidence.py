@@ -1,0 +1,173 @@
+"""A repository's evidence: the snippets of its commits, less what their authors did not write."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.left_out import LeftOut
+from gitblame_attrib.corpus.filters.paths import PathFilter, looks_vendored, reasons_to_leave_out
+from gitblame_attrib.corpus.history.commits import (
+    Commit,
+    Signature,
+    generations,
+    message_snippet,
+    read_commits,
+)
+from gitblame_attrib.corpus.history.hunks import CommitChange, ignored_commits, read_changes
+from gitblame_attrib.corpus.identities import is_bot
+from gitblame_attrib.git.blame import BlamedFile, Origin, blame_files, join_runs
+from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.snippet import Snippet
+from gitblame_attrib.workers import Workers
+
+_DroppedLines = dict[tuple[str, str], dict[int, str]]
+"""By commit and path, the reason for each line that was only moved or reformatted."""
+
+
+class Evidence:
+    """Reads one repository, and counts in `left_out` what it passes over."""
+
+    def __init__(
+        self, repository: Repository, paths: PathFilter, workers: Workers, only: Sequence[str] = ()
+    ) -> None:
+        """Where `only` names commits, no others are evidence."""
+        self.repository = repository
+        self.paths = paths
+        self.workers = workers
+        self.left_out = LeftOut()
+        history = read_commits(repository, tips=only)
+        self.commits = {commit.id: commit for commit in history}
+        self.chosen = [self.commits[id_] for id_ in dict.fromkeys(only)] or history
+        self.generation = generations(history)
+        self.ignored = ignored_commits(repository, self.commits)
+        signatures = {commit.signature for commit in history}
+        self.people = {signature for signature in signatures if not is_bot(signature)}
+        self._changes: dict[str, CommitChange] = {}
+        self._judged: set[str] = set()
+        self._first_to_say: dict[tuple[Signature, bytes], str] = {}
+
+    def why_not_own(self, commit: Commit) -> str | None:
+        """The reason why a commit's lines do not show its author's style."""
+        if commit.signature not in self.people or commit.is_automated:
+            return left_out.BOT
+        if commit.id in self.repository.shallow:
+            return left_out.SHALLOW
+        if commit.id in self.ignored:
+            return left_out.REFORMATTED
+        return left_out.REVERT if commit.is_revert else None
+
+    def own_commits(self) -> list[Commit]:
+        """The commits that are evidence. Merges are not, as git or a forge writes them."""
+        own = []
+        for commit in self.chosen:
+            if len(commit.parents) > 1:
+                continue
+            if reason := self.why_not_own(commit):
+                self.left_out.commits[reason] += 1
+            else:
+                own.append(commit)
+        return own
+
+    def hunks(self, commits: Sequence[str]) -> dict[str, list[Snippet]]:
+        """The lines that each commit wrote, placed as they were in that commit."""
+        changes = self._read_changes(commits)
+        oldest_first = sorted(commits, key=self.generation.__getitem__)
+        self._judge({p: blob for id_ in oldest_first for p, blob in changes[id_].blobs.items()})
+        reasons = self.left_out.files
+        kept, skipped = {}, {}
+        for id_ in commits:
+            change = changes[id_].change
+            kept[id_] = [snippet for snippet in change.snippets if snippet.path not in reasons]
+            skipped.update(change.skipped)
+            for dropped in change.dropped:
+                if dropped.path not in reasons:
+                    self.left_out.lines[dropped.reason] += dropped.lines
+        self.left_out.files = skipped | reasons
+        return kept
+
+    def message(self, commit: str) -> list[Snippet]:
+        """A commit's message, unless it is a repeat or the commit is outside the user's globs."""
+        has_globs = self.paths.include or self.paths.exclude
+        if has_globs and not self._read_changes([commit])[commit].admitted:
+            return []
+        snippet = message_snippet(self.commits[commit].message, commit)
+        # A message that a script repeats would otherwise vote many times for one habit.
+        said = self.commits[commit].signature, snippet.text.translate(None, b"0123456789")
+        if self._first_to_say.setdefault(said, commit) != commit:
+            self.left_out.lines[left_out.DUPLICATED] += snippet.line_count
+            return []
+        return [snippet] if snippet.text else []
+
+    def blamed(self) -> dict[str, list[tuple[Snippet, BlamedFile]]]:
+        """The lines that each commit still owns, placed in today's files. A list may be empty."""
+        source = {p: blob for p, blob in self.repository.files.items() if self.paths.language(p)}
+        self._judge(source)
+        wanted = [path for path in source if path not in self.left_out.files]
+        blamed = blame_files(self.repository, wanted, self.ignored, self.workers)
+        self.left_out.files.update((path, left_out.MISSING) for path in wanted if not blamed[path])
+        files = [file for file in blamed.values() if file]
+        owners = {stretch.commit for file in files for stretch in file.stretches}
+        reasons = {id_: self.why_not_own(c) for id_, c in self.commits.items() if id_ in owners}
+        owned: dict[str, list[tuple[Snippet, BlamedFile]]] = {
+            id_: [] for id_, reason in reasons.items() if not reason
+        }
+        dropped = self._dropped_lines(list(owned))
+        for file in files:
+            language = self.paths.language(file.path) or ""
+            for (commit, reason), run in join_runs(_with_reasons(file, reasons, dropped)):
+                if reason:
+                    self.left_out.lines[reason] += len(run)
+                elif (text := b"\n".join(file.lines[run.start : run.stop])).strip():
+                    snippet = Snippet(text, language, file.path, run.start + 1, commit)
+                    owned[commit].append((snippet, file))
+        return owned
+
+    def _dropped_lines(self, commits: Sequence[str]) -> _DroppedLines:
+        found: _DroppedLines = defaultdict(dict)
+        for id_, read in self._read_changes(commits).items():
+            for path, first, lines, reason in read.change.dropped:
+                found[id_, path].update(dict.fromkeys(range(first, first + lines), reason))
+        return found
+
+    def _read_changes(self, commits: Sequence[str]) -> dict[str, CommitChange]:
+        unread = [id_ for id_ in commits if id_ not in self._changes]
+        # Neighbours in history share the objects that git unpacks.
+        unread.sort(key=self.generation.__getitem__)
+        self._changes.update(read_changes(self.repository, unread, self.paths, self.workers))
+        return {id_: self._changes[id_] for id_ in commits}
+
+    def _judge(self, blobs: dict[str, str]) -> None:
+        """Leave out whole files, each judged as it is today or else by the blob given."""
+        today = self.repository.files
+        new = {
+            path: today.get(path, blob) for path, blob in blobs.items() if path not in self._judged
+        }
+        self._judged.update(new)
+        self.left_out.files.update(reasons_to_leave_out(self.repository, new, self.paths))
+
+
+def _with_reasons(
+    file: BlamedFile, reasons: Mapping[str, str | None], dropped: _DroppedLines
+) -> Iterator[tuple[tuple[str, str | None], int]]:
+    """So many lines at a time: their commit, and why it did not write them, if it did not."""
+    for commit, path, first, length in file.stretches:
+        reason = reasons[commit]
+        if not reason and path != file.path and looks_vendored(path):
+            reason = left_out.VENDORED
+        if reason or not (own := dropped.get((commit, path))):
+            yield (commit, reason), length
+        else:
+            yield from (((commit, own.get(line)), 1) for line in range(first, first + length))
+
+
+def overwritten(snippet: Snippet, surviving: Collection[Origin]) -> Iterator[Snippet]:
+    """The parts of a hunk that blame no longer shows."""
+    lines = enumerate(snippet.text.split(b"\n"), snippet.line)
+    for survives, group in groupby(
+        lines, lambda row: (snippet.commit, snippet.path, row[0]) in surviving
+    ):
+        numbers, texts = zip(*group, strict=True)
+        if not survives and (text := b"\n".join(texts)).strip():
+            yield replace(snippet, text=text, line=numbers[0])

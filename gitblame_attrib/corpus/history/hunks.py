@@ -1,0 +1,184 @@
+"""Reads what commits added, from their patches."""
+
+import marshal
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import starmap
+from typing import NamedTuple
+
+from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.paths import (
+    PathFilter,
+    looks_vendored,
+    trusts_conventions,
+    why_not_loaded,
+)
+from gitblame_attrib.corpus.history.changes import Change, Dropped, split_change
+from gitblame_attrib.git.patches import PATCH_OPTIONS, parse_patch
+from gitblame_attrib.git.repository import REGULAR_MODES, Repository, as_lines
+from gitblame_attrib.snippet import Snippet, split_lines
+from gitblame_attrib.workers import Codec, Workers, chunks
+
+DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
+COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
+_COMMITS_AT_ONCE = 250
+_LINK_MODE = b"120000"
+
+
+class _Entry(NamedTuple):
+    path: str
+    blobs: tuple[str, ...]
+    """The file after the commit and before it, where it is a regular file."""
+    links: tuple[str, ...]
+    """The same where it is a symbolic link."""
+
+
+@dataclass(slots=True)
+class CommitChange:
+    change: Change
+    blobs: dict[str, str]
+    """A version of each source file that the commit touches."""
+    admitted: bool
+    """Whether it touches any file that the user's globs admit."""
+
+
+def read_changes(
+    repository: Repository, commits: Sequence[str], paths: PathFilter, workers: Workers
+) -> dict[str, CommitChange]:
+    """What each commit adds. A merge adds nothing."""
+
+    def read(unread: Sequence[str]) -> list[CommitChange]:
+        batches = list(chunks(unread, _COMMITS_AT_ONCE))
+        results = workers.map(
+            lambda ids: _read(repository, ids, paths, skip_vendored), batches, "Reading history"
+        )
+        return [change for result in results for change in result.values()]
+
+    if not commits:
+        return {}
+    commits, skip_vendored = list(dict.fromkeys(commits)), trusts_conventions(repository)
+    codec: Codec[str, CommitChange] = Codec(
+        lambda id_: (
+            "change",
+            id_,
+            id_ in repository.shallow,
+            repository.fetched,
+            paths,
+            skip_vendored,
+        ),
+        _encode,
+        _decode,
+    )
+    return dict(zip(commits, workers.cached(read, commits, codec), strict=True))
+
+
+def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
+    """Those of the commits that .git-blame-ignore-revs lists."""
+    lines = split_lines(repository.read(".git-blame-ignore-revs"))
+    listed = {line.partition(b"#")[0].strip().lower().decode("latin-1") for line in lines}
+    return listed.intersection(commits)
+
+
+def _read(
+    repository: Repository, ids: Sequence[str], paths: PathFilter, skip_vendored: bool
+) -> dict[str, CommitChange]:
+    touched = _touched_files(repository, ids)
+    source = {e.path for all_ in touched.values() for e in all_ if paths.language(e.path)}
+    entries = {id_: [e for e in touched[id_] if e.blobs and e.path in source] for id_ in ids}
+    unloadable = _unloadable(repository, touched, source)
+    # Updates of vendored code can be most of a history's patches, and would be left out anyway.
+    own = {path for path in source if not (skip_vendored and looks_vendored(path))}
+    wanted = [id_ for id_ in ids if any(entry.path in own for entry in entries[id_])]
+    # Git gives up at a missing blob, so a commit with one is read on its own.
+    together = [id_ for id_ in wanted if not unloadable[id_]]
+    # Git tries each pattern on every name in a folder, which is slow where that has thousands.
+    mixed = [id_ for id_ in together if len(entries[id_]) < len(touched[id_])]
+    patches = dict(_patches(repository, mixed, _only({e.path for i in mixed for e in entries[i]})))
+    patches.update(_patches(repository, [id_ for id_ in together if id_ not in patches]))
+    for id_ in filter(unloadable.get, wanted):
+        if rest := {entry.path for entry in entries[id_]}.difference(unloadable[id_]):
+            patches.update(_patches(repository, [id_], _only(rest, unloadable[id_])))
+    changes = {}
+    for id_ in ids:
+        # A pattern may match more files, depending on which commits are read together.
+        files = (file for file in parse_patch(patches.pop(id_, b"")) if file.path in source)
+        change = split_change(files, paths, id_)
+        blobs = {entry.path: entry.blobs[0] for entry in entries[id_]}
+        change.skipped.update((path, why) for path, why in unloadable[id_].items() if path in blobs)
+        admitted = any(entry.blobs and paths.admits(entry.path) for entry in touched[id_])
+        changes[id_] = CommitChange(change, blobs, admitted)
+    return changes
+
+
+def _unloadable(
+    repository: Repository, touched: dict[str, list[_Entry]], source: set[str]
+) -> dict[str, dict[str, str]]:
+    """By commit, why git can't or shouldn't load a path that the source files' patterns match."""
+    patterns = set(map(_pathspec, source))
+    blobs = [
+        (id_, entry.path, blob)
+        for id_, entries in touched.items()
+        for entry in entries
+        if entry.path in source or _pathspec(entry.path) in patterns
+        for blob in (*entry.blobs, *entry.links)
+    ]
+    sizes = repository.sizes({blob for _, _, blob in blobs})
+    found: dict[str, dict[str, str]] = {id_: {} for id_ in touched}
+    for id_, path, blob in blobs:
+        if reason := why_not_loaded(sizes.get(blob)):
+            found[id_][path] = reason
+    return found
+
+
+def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list[_Entry]]:
+    output = repository.git.run(*DIFF_TREE, "-z", "--raw", "--no-renames", stdin=as_lines(ids))
+    touched: dict[str, list[_Entry]] = {}
+    entries: list[_Entry] = []
+    fields = iter(output.split(b"\0")[:-1])
+    for field in fields:
+        if not field.startswith(b":"):
+            entries = touched[field.decode()] = []
+            continue
+        old_mode, new_mode, old, new, _ = field[1:].split()
+        versions = ((new_mode, new), (old_mode, old))
+        blobs = tuple(blob.decode() for mode, blob in versions if mode in REGULAR_MODES)
+        links = tuple(blob.decode() for mode, blob in versions if mode == _LINK_MODE)
+        entries.append(_Entry(os.fsdecode(next(fields)), blobs, links))
+    return touched
+
+
+def _patches(
+    repository: Repository, ids: Sequence[str], pathspecs: Sequence[str] = ()
+) -> Iterator[tuple[str, bytes]]:
+    if not ids:
+        return
+    output = repository.git.run(*DIFF_TREE, *PATCH_OPTIONS, "--", *pathspecs, stdin=as_lines(ids))
+    _, *parts = COMMIT_LINE.split(b"\n" + output)
+    yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)
+
+
+def _only(wanted: set[str], unwanted: Iterable[str] = ()) -> list[str]:
+    return [*sorted(set(map(_pathspec, wanted))), *(f":(exclude,literal){p}" for p in unwanted)]
+
+
+def _pathspec(path: str) -> str:
+    """One pattern for each extension, since a list of every path would be too long to pass."""
+    extension = os.path.splitext(path)[1]
+    return f"*{extension}" if extension[1:].isalnum() else f":(literal){path}"
+
+
+def _encode(read: CommitChange) -> bytes | None:
+    change = read.change
+    if left_out.MISSING in change.skipped.values():  # a later fetch may bring it
+        return None
+    snippets = [(s.text, s.language, s.path, s.line, s.commit, s.context) for s in change.snippets]
+    dropped = list(map(tuple, change.dropped))
+    return marshal.dumps((snippets, dropped, change.skipped, read.blobs, read.admitted))
+
+
+def _decode(value: bytes) -> CommitChange:
+    snippets, dropped, skipped, blobs, admitted = marshal.loads(value)
+    change = Change(list(starmap(Snippet, snippets)), list(starmap(Dropped, dropped)), skipped)
+    return CommitChange(change, blobs, admitted)

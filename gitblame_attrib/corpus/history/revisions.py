@@ -1,0 +1,50 @@
+"""A commit or a range that the user names, as samples."""
+
+from collections.abc import Sequence
+
+from gitblame_attrib.corpus.filters.left_out import LeftOut
+from gitblame_attrib.corpus.filters.paths import reasons_to_leave_out
+from gitblame_attrib.corpus.gathering import COMMITS_PER_AUTHOR, make_sample
+from gitblame_attrib.corpus.history.commits import message_snippet, read_commits
+from gitblame_attrib.corpus.history.hunks import read_changes
+from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.git.command import GitError
+from gitblame_attrib.git.repository import Repository, resolve_commit
+from gitblame_attrib.snippet import Sample
+
+
+def read_revisions(
+    repository: Repository, name: str, options: Options
+) -> tuple[list[Sample], list[str], LeftOut]:
+    """The samples of the newest commits, the ids of all, and the files that were skipped."""
+    ids = _resolve(repository, name)
+    commits = read_commits(repository, ids[:COMMITS_PER_AUTHOR])
+    paths, workers = options.paths, options.workers
+    changes = read_changes(repository, [commit.id for commit in commits], paths, workers)
+    blobs = {path: blob for read in changes.values() for path, blob in read.blobs.items()}
+    left_out = reasons_to_leave_out(repository, blobs, paths)
+    samples = []
+    for commit in commits:
+        if len(commit.parents) < 2:
+            code = [s for s in changes[commit.id].change.snippets if s.path not in left_out]
+            message = message_snippet(commit.message, commit.id)
+            samples.append(make_sample(commit, "", code + [message] * bool(message.text)))
+    if not samples:
+        raise InputError(f"{name} has nothing but merges; name the commits that were merged.")
+    skipped = {path: why for read in changes.values() for path, why in read.change.skipped.items()}
+    return samples, ids, LeftOut(files=skipped | left_out)
+
+
+def _resolve(repository: Repository, name: str) -> list[str]:
+    ids: Sequence[str | None] = [resolve_commit(repository.origin, name)]
+    if ".." in name:
+        try:
+            ids = repository.origin.line("rev-list", "--end-of-options", name, "--").split()
+        except GitError:
+            ids = [None]
+    if not ids:
+        raise InputError(f"The range {name} has no commits; write it as OLDER..NEWER.")
+    if None in ids:
+        raise InputError(f"{name} is neither a file nor a commit; check the path or the revision.")
+    return list(filter(None, ids))

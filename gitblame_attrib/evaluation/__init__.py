@@ -1,0 +1,1 @@
+"""How well attribution works on a corpus: splits, metrics, and classifiers to compare with."""

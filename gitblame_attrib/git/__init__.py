@@ -1,0 +1,1 @@
+"""Runs git and parses what it prints. Knows nothing of authorship."""

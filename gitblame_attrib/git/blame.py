@@ -1,0 +1,159 @@
+"""Runs git blame, and groups its answer into runs of lines from one commit."""
+
+import marshal
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, groupby, starmap
+from operator import itemgetter
+from tempfile import NamedTemporaryFile
+from typing import NamedTuple, TypeVar
+
+from gitblame_attrib.git.command import GitError
+from gitblame_attrib.git.lineage import Lineage
+from gitblame_attrib.git.patches import unquote_path
+from gitblame_attrib.git.repository import Repository, as_lines
+from gitblame_attrib.snippet import split_lines
+from gitblame_attrib.workers import Codec, Workers
+
+_ENTRY = re.compile(rb"(\w+) (\d+) (\d+) (\d+)\n(?:(?!filename ).*+\n)*+filename (.*+)\n")
+BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--no-textconv")
+_MANY_FILES = 8
+_MOST_RENAMES = 50
+"""Beyond these, git walks the rest of the history itself."""
+
+Label = TypeVar("Label")
+Origin = tuple[str, str, int]
+"""The commit, path and line where a line was first written."""
+
+
+class Stretch(NamedTuple):
+    """Lines that follow each other today, as they did in the commit that wrote them."""
+
+    commit: str
+    path: str
+    first: int
+    """The number of the first line, in that commit's version of the file at that path."""
+    length: int
+
+
+@dataclass(frozen=True)
+class BlamedFile:
+    path: str
+    lines: list[bytes]
+    stretches: list[Stretch]
+
+    @cached_property
+    def origins(self) -> list[Origin]:
+        """Of each line."""
+        return [
+            (commit, path, line)
+            for commit, path, first, length in self.stretches
+            for line in range(first, first + length)
+        ]
+
+    def runs(self) -> Iterator[tuple[str, range]]:
+        """Each run of lines from one commit, as indices of lines."""
+        return join_runs((each.commit, each.length) for each in self.stretches)
+
+
+def join_runs(parts: Iterable[tuple[Label, int]]) -> Iterator[tuple[Label, range]]:
+    """From labels with their numbers of lines to the indices of each run that has one label."""
+    start = 0
+    for label, group in groupby(parts, itemgetter(0)):
+        run = range(start, start := start + sum(map(itemgetter(1), group)))
+        yield label, run
+
+
+def blame_files(
+    repository: Repository, paths: Sequence[str], ignored: Collection[str], workers: Workers
+) -> dict[str, BlamedFile | None]:
+    """Blame each file, through re-spacing and ignored commits. None where an object is missing."""
+    contents = repository.contents(repository.files[path] for path in paths)
+    lines = {path: split_lines(contents.get(repository.files[path], b"")) for path in paths}
+    del contents
+    blamer = _Blamer(
+        repository, ignored, Lineage(repository) if len(paths) >= _MANY_FILES else None
+    )
+
+    def blame(path: str) -> list[Stretch] | None:
+        try:
+            return blamer.blame(repository.revision, path, len(lines[path]))
+        except GitError as error:
+            if error.lacks_object:
+                return None
+            raise
+
+    setting = ascii((sorted(ignored), sorted(repository.shallow), repository.fetched)).encode()
+    codec: Codec[str, list[Stretch] | None] = Codec(
+        lambda path: ("blame", path, blamer.start(repository.revision, path), setting),
+        lambda found: None if found is None else marshal.dumps(list(map(tuple, found))),
+        lambda value: list(starmap(Stretch, marshal.loads(value))),
+    )
+    blamed = workers.cached(lambda new: workers.map(blame, new, "Blaming files"), paths, codec)
+    return {
+        path: None if stretches is None else BlamedFile(path, lines[path], stretches)
+        for path, stretches in zip(paths, blamed, strict=True)
+    }
+
+
+class _Blamer:
+    def __init__(
+        self, repository: Repository, ignored: Collection[str], lineage: Lineage | None
+    ) -> None:
+        self._git, self._lineage = repository.git, lineage
+        self._blamed: dict[tuple[str, str], list[Stretch]] = {}
+        self._ignored = self._git.folder / "ignored-commits"
+        self._ignored.write_bytes(as_lines(ignored))
+
+    def start(self, commit: str, path: str) -> str:
+        """Blame gives the same answer from there, so it outlives new commits in the cache."""
+        return (self._lineage and self._lineage.last_change(commit, path)) or commit
+
+    def blame(self, commit: str, path: str, lines: int = 0, renames: int = 0) -> list[Stretch]:
+        """`lines` is the file's length, which is all it takes for one that was never changed."""
+        start = self.start(commit, path)
+        command = (*BLAME, f"--ignore-revs-file={self._ignored}")
+        if not self._lineage or renames > _MOST_RENAMES:
+            return _parse(self._git.run(*command, start, "--", path))
+        if (start, path) in self._blamed:  # several branches may lead to one older name
+            return self._blamed[start, path]
+        shortcut = self._lineage.shortcut(start, path)
+        if lines and not shortcut.parents[start]:
+            return [Stretch(start, path, 1, lines)]
+        with NamedTemporaryFile(dir=self._git.folder) as grafts:
+            grafts.write(shortcut.grafts)
+            grafts.flush()
+            stretches = _parse(self._git.run(*command, "-S", grafts.name, start, "--", path))
+        renamed = {each[:2] for each in stretches if each.commit in shortcut.exits}
+        earlier = {place: self.blame(*place, renames=renames + 1) for place in renamed}
+        self._blamed[start, path] = list(_through_renames(stretches, earlier))
+        return self._blamed[start, path]
+
+
+def _through_renames(
+    stretches: list[Stretch], earlier: Mapping[tuple[str, str], list[Stretch]]
+) -> Iterator[Stretch]:
+    """`earlier` has the blame of the files that git followed some lines to, by commit and path."""
+    ends = {place: list(accumulate(each.length for each in own)) for place, own in earlier.items()}
+    for stretch in stretches:
+        if (place := stretch[:2]) not in earlier:
+            yield stretch
+            continue
+        done, stop = stretch.first - 1, stretch.first - 1 + stretch.length
+        while done < stop:
+            index = bisect_right(ends[place], done)
+            (commit, path, first, length), end = earlier[place][index], ends[place][index]
+            yield Stretch(commit, path, first + length - (end - done), min(end, stop) - done)
+            done = end
+
+
+def _parse(output: bytes) -> list[Stretch]:
+    entries = sorted(_ENTRY.findall(output), key=lambda entry: int(entry[2]))
+    names = {path: unquote_path(path) for path in {entry[4] for entry in entries}}
+    return [
+        Stretch(commit.decode(), names[path], int(first), int(length))
+        for commit, first, _, length, path in entries
+    ]

@@ -1,0 +1,1 @@
+"""Installs the git hooks, and decides what each one stops."""

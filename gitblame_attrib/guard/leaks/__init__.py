@@ -1,0 +1,1 @@
+"""Giveaways: whatever names me outright in what a push would send."""

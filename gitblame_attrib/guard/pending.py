@@ -1,0 +1,82 @@
+"""A commit under check, made or still staged: all that it would show, and its sample of style."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.paths import PathFilter
+from gitblame_attrib.corpus.history.changes import split_change
+from gitblame_attrib.corpus.history.commits import is_revert, message_snippet
+from gitblame_attrib.git.clone import Clone
+from gitblame_attrib.git.patches import FilePatch
+from gitblame_attrib.git.records import Record, offset_minutes
+from gitblame_attrib.guard.leaks.additions import Additions, committed_additions, staged_additions
+from gitblame_attrib.guard.results import Unread
+from gitblame_attrib.guard.staged import staged_record
+from gitblame_attrib.snippet import Sample, Snippet, cap_lines
+
+
+@dataclass(frozen=True)
+class PendingChange:
+    record: Record
+    additions: Additions
+    code: list[Snippet]
+    """All the source lines that it writes."""
+    sample: Sample
+    """What style is judged on: those lines up to a cap, and the message."""
+    unread: list[Unread]
+
+
+def staged_change(clone: Clone, paths: PathFilter, message: Path | None = None) -> PendingChange:
+    record = staged_record(clone, message)
+    return _pending_change(record, staged_additions(clone.git, record.parents), paths)
+
+
+def committed_changes(
+    clone: Clone, paths: PathFilter, records: Sequence[Record]
+) -> Iterator[PendingChange]:
+    cut_off = {each.id for each in records if each.parents and each.id in clone.shallow}
+    found = committed_additions(clone.git, [each for each in records if each.id not in cut_off])
+    for record in records:
+        unknown = Additions(unread={f"the files of {record.id[:10]}": left_out.SHALLOW})
+        yield _pending_change(record, unknown if record.id in cut_off else next(found), paths)
+
+
+def _pending_change(record: Record, additions: Additions, paths: PathFilter) -> PendingChange:
+    change = split_change(additions.files, paths, record.id)
+    code = [snippet for snippet in change.snippets if not paths.reason(snippet.path)]
+    message = message_snippet(record.message, record.id)
+    snippets = [*code, message] if message.text and len(record.parents) < 2 else code
+    if is_revert(record.message):
+        code = snippets = []
+    author = record.author
+    names = (author.name, author.address)
+    sample = Sample(
+        record.id,
+        author.address,
+        cap_lines(snippets),
+        author.time,
+        own_names=names,
+        utc_offset=offset_minutes(author.zone),
+    )
+    unread = [Unread(path, reason, False) for path, reason in additions.unread.items()]
+    unread += [
+        Unread(file.path, left_out.LFS_POINTER, False)
+        for file in additions.files
+        if _is_lfs_pointer(file)
+    ]
+    unread += [
+        Unread(path, reason, True)
+        for path, reason in change.skipped.items()
+        if reason in left_out.UNREADABLE
+    ]
+    return PendingChange(record, additions, code, sample, unread)
+
+
+def _is_lfs_pointer(file: FilePatch) -> bool:
+    """Git LFS sends the real content by itself, and git never shows it."""
+    runs = file.hunks[0].added
+    return any(
+        line.startswith(b"oid sha256:") for start, run in runs if start < 3 for line in run[:2]
+    )

@@ -1,0 +1,169 @@
+"""The guard's results in words. Plain text, since a hook has no time to import more."""
+
+from collections.abc import Iterable, Iterator
+
+from gitblame_attrib.guard.results import (
+    FEW_AUTHORS,
+    NOT_DETECTED,
+    STYLE_VARIABLE,
+    Check,
+    Enrolment,
+    Leak,
+    Place,
+    Verdict,
+)
+from gitblame_attrib.output.text import count, percent, printable
+
+_SHOWN = 12
+_KINDS = {
+    "email": "your address {}",
+    "name": "your name ({})",
+    "home-path": "your user name ({}) in a home path",
+    "host": "your host name ({})",
+    "signing-key": "your public commits' key {}",
+    "time-zone": "your time zone ({}), rare here,",
+    "copied-code": "a passage of your public code ({})",
+}
+_JUDGED: dict[str | None, str] = {
+    "pre-commit": " of the code alone",
+    "commit-msg": " of code and message",
+}
+_SUPPLY = "enroll again, and add a repository with more authors to the sources"
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str]:
+    """`stage` is the hook that asks, if one does. With nothing found, a hook gets one line."""
+    leaks = result.leaks
+    if stage == "commit-msg":  # pre-commit has just given the warnings
+        leaks = [leak for leak in leaks if leak.stops]
+    styled = result.change.linkable or result.account.linkable
+    unsearched = any(not each.searched for each in result.not_looked_at)
+    no_giveaway = "No giveaway found" + (" in what was searched" if unsearched else "")
+    if result.accepted:
+        no_giveaway += f" ({result.accepted} accepted)"
+    style = f"Style{_JUDGED.get(stage, '')} {_style(result.change)}"
+    early = stage == "pre-commit"  # commit-msg comes next, and has the last word on style
+    if early and result.account.linkable and not result.change.linkable:
+        style += " The account with it is LINKABLE."
+    if stage and not leaks and (early or not styled):
+        yield f"blame-attrib: {no_giveaway}. {style}"
+        yield from _unread(result)
+        return
+    action = "push" if stage == "pre-push" else "commit"
+    if stage:
+        yield f"blame-attrib: This {action} " + ("is stopped." if stopped else "goes ahead, but:")
+    yield from _leaks(leaks) if leaks else [f"{no_giveaway}."]
+    if early:
+        yield style
+        yield from _unread(result)
+        return
+    verdicts = {"This change": result.change, "The account with it": result.account}
+    if result.account == result.change:
+        verdicts = {"This change, the whole account": result.change}
+    for title, verdict in verdicts.items():
+        size = f"{count(verdict.commits, 'commit')}, {count(verdict.lines, 'line')}"
+        yield f"{title} ({size}): style{_JUDGED.get(stage, '')} {_style(verdict)}"
+        if verdict.heaviest:
+            yield f"  Weighing most: {'; '.join(map(_place, verdict.heaviest))}"
+    if result.account.linkable and not result.tips_account:
+        yield "  The account was linkable before, and no edit of this change clears that."
+    elif result.tips_account and not result.change.linkable:
+        yield "  It is this change that tips the account."
+    yield from _unread(result)
+    if result.style_stops and (stopped or stage != "pre-push"):
+        yield "Style like this stops a push. `blame-attrib advise` says what to change."
+        yield f"To push anyway, with the giveaway checks still on: {STYLE_VARIABLE}=warn git push"
+
+
+def enrolment_lines(result: Enrolment) -> Iterator[str]:
+    others = count(result.other_authors, "other author")
+    yield f"Learned your style from {count(result.commits, 'commit')}, beside {others}."
+    if result.recognized_one is None:
+        yield f"That is too little to tell how recognizable you are; for that, {_SUPPLY}."
+    else:
+        ten = result.recognized_ten
+        more = "" if ten is None else f", and in {percent(ten)} of runs of ten"
+        yield f"You are recognizable in {percent(result.recognized_one)} of single commits{more}."
+        yield "That is for commits held out of these projects; in another it is usually lower."
+    watched = dict.fromkeys(
+        [*result.addresses, *result.names, *result.signing_keys, *result.time_zones]
+    )
+    yield f"Watching for: {', '.join(watched)}, and this machine's user and host names."
+    yield f"The profile is {result.profile}, and only you can read it."
+    yield "Next, in the clone where you use your pseudonym: blame-attrib hook install"
+
+
+def _style(verdict: Verdict) -> str:
+    authors = verdict.authors_here + verdict.authors_enrolled
+    if verdict.reason == FEW_AUTHORS:
+        whom = f"only {count(authors, 'other author')}" if authors else "nobody"
+        return f"NOT JUDGED, with {whom} to compare with; {_SUPPLY}."
+    if verdict.reason:
+        return "NOT JUDGED: too little code or message to tell."
+    source = "here"
+    if verdict.authors_enrolled:
+        source = "seen at enrolment"
+        if verdict.authors_here:
+            source = f"({verdict.authors_here} here, {verdict.authors_enrolled} {source})"
+    rank = (
+        f"more like you than the changes of {verdict.outranks}"
+        f" of the {authors} other authors {source}"
+    )
+    if verdict.verdict == NOT_DETECTED:
+        misses = f"at this size the check misses {percent(verdict.miss_rate)} of true links"
+        lead = ", but by too small a lead among so few" if verdict.outranks == authors else ""
+        return f"not detected: {rank}{lead}; {misses}."
+    return f"LINKABLE: {rank}."
+
+
+def _leaks(leaks: list[Leak]) -> Iterator[str]:
+    """Each finding once, however often it recurs, and each fix once."""
+    alike: dict[str, list[Leak]] = {}
+    for leak in leaks:
+        alike.setdefault(leak.id, []).append(leak)
+    by_fix: dict[str, list[Leak]] = {}
+    for first, *_ in list(alike.values())[:_SHOWN]:
+        by_fix.setdefault(first.fix, []).append(first)
+    for fix, group in by_fix.items():
+        for leak in group:
+            what, more = _KINDS[leak.kind].format(leak.found), len(alike[leak.id]) - 1
+            again = f", and in {count(more, 'more place')}" if more else ""
+            yield f"{'Giveaway' if leak.stops else 'Warning'}: {what} {_leak_place(leak)}{again}."
+        yield f"  Fix: {fix}"
+        yield f"  Or, if it is harmless: blame-attrib accept {' '.join(each.id for each in group)}"
+    if len(alike) > _SHOWN:
+        yield f"And {len(alike) - _SHOWN} more, which `blame-attrib check --json` lists."
+
+
+def _leak_place(leak: Leak) -> str:
+    place = {
+        "file": f"at {leak.path}:{leak.line}",
+        "path": f"in the file name {leak.path}",
+        "ref": f"in the ref name {leak.path}",
+        "message": f"in line {leak.line} of the message",
+        "trailer": f"in the trailer at line {leak.line} of the message",
+        "signature": "in the signature",
+    }.get(leak.where, f"in the {leak.where} field")
+    return place + _of(leak.commit)
+
+
+def _place(place: Place) -> str:
+    lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
+    return (f"{place.path}:{lines}" if place.path else "the message") + _of(place.commit)
+
+
+def _of(commit: str | None) -> str:
+    return f" of {commit[:10]}" if commit else ""
+
+
+def _unread(result: Check) -> Iterator[str]:
+    for each in result.not_looked_at[:_SHOWN]:
+        extent = " for style" if each.searched else ""
+        yield f"Not looked at{extent}: {each.path} ({each.reason})."
+    if len(result.not_looked_at) > _SHOWN:
+        yield f"Not looked at: {count(len(result.not_looked_at) - _SHOWN, 'more file')}."

@@ -1,1 +1,0 @@
-"""Repositories and folders, read into snippets and samples."""

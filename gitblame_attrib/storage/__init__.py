@@ -1,0 +1,1 @@
+"""Whole-file writes, the cache, and the stored formats with their migrations."""

@@ -1,0 +1,115 @@
+"""The file form of models and profiles: a zip of arrays and one JSON document, never pickle."""
+
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from io import BytesIO
+from math import prod
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from gitblame_attrib.errors import InputError
+from gitblame_attrib.storage.files import replacing
+
+_DOCUMENT = "document.json"
+_FIXED_DATE = (1980, 1, 1, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class FileKind:
+    name: str
+    version: int
+    remedy: str
+    """How to make a new file of this kind, as the end of a sentence."""
+
+
+@dataclass(frozen=True)
+class Archive:
+    """An open file. Whoever reads it checks what they read, and raises ValueError."""
+
+    document: dict[str, Any]
+    _zip: zipfile.ZipFile
+
+    def array(self, name: str, dtype: DTypeLike, *shape: int | None) -> NDArray[Any]:
+        """A read-only, finite array of this type and shape, where None is any length."""
+        content = self._zip.read(f"{name}.npy")
+        header = BytesIO(content)
+        require(np.lib.format.read_magic(header) == (1, 0))
+        found_shape, column_major, found_type = np.lib.format.read_array_header_1_0(header)
+        require(found_type == np.dtype(dtype) and not column_major)
+        require(all(want in (None, got) for want, got in zip(shape, found_shape, strict=True)))
+        values = np.frombuffer(content, found_type, offset=header.tell())
+        require(values.size == prod(found_shape))
+        require(found_type.kind != "f" or np.isfinite(values).all())
+        return values.reshape(found_shape)
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError("the content is inconsistent")
+
+
+def write_archive(
+    path: Path, kind: FileKind, document: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
+) -> None:
+    """Write a file that only its owner can read. The same content gives the same bytes."""
+    stamped = {"kind": kind.name, "format": kind.version, **document}
+    with replacing(path, private=True) as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(_DOCUMENT, _FIXED_DATE), json.dumps(stamped))
+        _write_arrays(archive, arrays)
+
+
+def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
+    """Arrays as bytes for the cache."""
+    stream = BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        _write_arrays(archive, arrays)
+    return stream.getvalue()
+
+
+def unpack(content: bytes) -> Archive:
+    return Archive({}, zipfile.ZipFile(BytesIO(content)))
+
+
+def _write_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, NDArray[Any]]) -> None:
+    for name, array in arrays.items():
+        entry = zipfile.ZipInfo(f"{name}.npy", _FIXED_DATE)
+        with archive.open(entry, "w", force_zip64=True) as member:
+            values = np.ascontiguousarray(array)
+            np.lib.format.write_array(member, values, (1, 0), allow_pickle=False)
+
+
+@contextmanager
+def read_archive(path: Path, kind: FileKind) -> Iterator[Archive]:
+    """Open a file. Whatever goes wrong while its content is read is reported as damage."""
+    try:
+        stream = path.open("rb")
+    except OSError as error:
+        raise InputError(
+            f"Cannot read the {kind.name} {path} ({error.strerror});"
+            f" check the path, or {kind.remedy}."
+        ) from None
+    try:
+        with stream, zipfile.ZipFile(stream) as archive:
+            # With nothing compressed or overlapping, a file can't take more memory than its size.
+            members = archive.infolist()
+            require(all(member.compress_type == zipfile.ZIP_STORED for member in members))
+            require(sum(member.compress_size for member in members) <= path.stat().st_size)
+            document = json.loads(archive.read(_DOCUMENT))
+            require(document["kind"] == kind.name)
+            if document["format"] > kind.version:
+                raise InputError(
+                    f"{path} is a {kind.name} of a newer format ({document['format']});"
+                    f" upgrade blame-attrib, or {kind.remedy}."
+                )
+            require(document["format"] == kind.version)
+            yield Archive(document, archive)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(f"{path} is damaged or not a {kind.name}; {kind.remedy}.") from error

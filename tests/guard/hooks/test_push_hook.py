@@ -1,0 +1,145 @@
+"""Real `git push` to a local remote, through the installed hook."""
+
+import pytest
+import synthetic
+from guarded import ME, MY_ADDRESS, MY_STYLE, OTHER_STYLE
+from repos import Repo
+
+from gitblame_attrib.guard.context import RepositoryContext
+from gitblame_attrib.snippet import Sample, Snippet
+
+
+def push(clone, *args, **env):
+    return clone.run("git", "push", "-q", *args, **env)
+
+
+def stopped(done, reason):
+    return done.returncode == 1 and "push is stopped" in done.stdout and reason in done.stdout
+
+
+def add_empty_remote(clone, name):
+    clone.git("remote", "add", name, str(Repo.init(clone.path.parent / name, "--bare").path))
+
+
+def test_a_clean_push_gets_one_line(guarded):
+    commit = guarded.commit_style(OTHER_STYLE)
+    done = push(guarded)
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, 1)
+    assert guarded.git("ls-remote", "origin", "main").startswith(commit)
+
+
+def test_style_stops_a_push_until_waived_and_giveaways_still_do(guarded):
+    before = guarded.git("ls-remote", "origin")
+    guarded.commit_style(MY_STYLE)
+    assert stopped(push(guarded), "BLAME_ATTRIB_STYLE=warn git push")
+    guarded.slip({"a.txt": ME})
+    assert stopped(push(guarded, BLAME_ATTRIB_STYLE="warn"), "your name")
+    assert guarded.git("ls-remote", "origin") == before
+    guarded.git("reset", "--hard", "HEAD~")
+    assert push(guarded, BLAME_ATTRIB_STYLE="warn").returncode == 0
+
+
+def test_an_account_that_is_public_and_linkable_only_warns(guarded):
+    for _ in range(5):
+        guarded.commit_style(MY_STYLE)
+    guarded.git("push", "--no-verify")
+    guarded.commit_style(OTHER_STYLE)
+    done = push(guarded)
+    assert (done.returncode, "was linkable before" in done.stdout) == (0, True)
+
+
+def test_a_harmless_commit_that_tips_the_account_is_stopped(guarded):
+    judge, authors = (
+        RepositoryContext.open().judge(),
+        [synthetic.Author(style) for style in range(100, 300)],
+    )
+    texts = [(author.code(), author.message()) for author in authors]
+    samples = [
+        Sample("", "", (Snippet(code.strip().encode(), "c"), Snippet(message.encode(), "message")))
+        for code, message in texts
+    ]
+    scores = judge.scores(samples)
+    verdicts = {n: judge.verdict_of(scores[[n]], 0) for n in range(len(texts))}
+    harmless = (n for n, verdict in verdicts.items() if not verdict.linkable)
+    near_misses = sorted(harmless, key=lambda n: -verdicts[n].score)
+    for number in near_misses[:10]:
+        code, message = texts[number]
+        guarded.slip({f"{number}.c": code}, message)
+        if (done := push(guarded)).returncode:
+            break
+    assert stopped(done, "It is this change that tips the account")
+
+
+def test_a_commit_that_no_commit_hook_saw_is_searched(guarded):
+    guarded.git("switch", "-c", "private")
+    commit = guarded.slip({"a.c": "int a;\n"}, author=ME, email=MY_ADDRESS)
+    guarded.git("switch", "main")
+    assert guarded.run("git", "cherry-pick", commit).returncode == 0
+    assert stopped(push(guarded), "in the author field")
+
+
+def test_a_line_that_a_later_commit_removes_is_still_sent(guarded):
+    first = guarded.slip({"a.txt": "/home/mark/x\n"})
+    guarded.slip({"a.txt": None})
+    assert stopped(push(guarded), f"a.txt:1 of {first[:10]}")
+
+
+def test_a_replacement_does_not_hide_the_commit_that_is_sent(guarded):
+    real = guarded.slip({"a.txt": ME})
+    harmless = guarded.git("commit-tree", "HEAD~^{tree}", "-p", "HEAD~", "-m", "Note")
+    guarded.git("replace", real, harmless)
+    assert stopped(push(guarded), "your name")
+
+
+def test_tags_and_ref_names_are_searched(guarded):
+    guarded.git("tag", "-a", "-m", "Release", "v1", author=ME)
+    guarded.git("tag", "-a", "-m", "Release", "v2", "v1", author="ghost")
+    assert stopped(push(guarded, "origin", "v2"), "in the tagger field")
+    assert stopped(push(guarded, "origin", "main:dev-three/fix"), "in the ref name")
+    guarded.git("branch", "dev-three")
+    assert push(guarded, "origin", "dev-three:topic").returncode == 0
+
+
+def test_every_ref_is_checked_and_a_deletion_passes(guarded):
+    guarded.git("push", "--no-verify", "origin", "main:old")
+    for branch, text in (("a", "harmless"), ("b", MY_ADDRESS)):
+        guarded.git("switch", "-c", branch, "main")
+        guarded.slip({"a.txt": text})
+    assert stopped(push(guarded, "origin", ":old", "a", "b"), "your address")
+    assert push(guarded, "origin", ":old").returncode == 0
+
+
+def test_a_first_push_to_an_empty_fork_does_not_judge_upstream(guarded):
+    for _ in range(3):
+        guarded.stage_style(MY_STYLE)
+        guarded.slip({"THANKS": ME}, author="dev-30")
+    guarded.git("push", "--no-verify")
+    add_empty_remote(guarded, "fork")
+    guarded.commit_style(MY_STYLE)
+    done = push(guarded, "fork", "main")
+    assert stopped(done, "whole account (1 commit, ")
+    assert "No giveaway found" in done.stdout
+
+
+@pytest.mark.parametrize(("author", "text"), [(ME, "harmless"), ("ghost", ME)])
+def test_a_giveaway_that_a_private_remote_has_is_still_stopped(guarded, author, text):
+    add_empty_remote(guarded, "backup")
+    guarded.slip({"a.txt": text}, author=author)
+    guarded.git("push", "--no-verify", "backup", "main")
+    assert stopped(push(guarded, "origin", "main"), "your name")
+
+
+def test_a_push_that_cannot_be_checked_is_stopped(guarded, profile):
+    guarded.commit_style(OTHER_STYLE)
+    profile.write_bytes(b"damaged")
+    done = push(guarded, BLAME_ATTRIB_STYLE="warn")
+    assert (done.returncode, "is damaged" in done.stdout) == (1, True)
+
+
+def test_a_failure_of_git_is_an_error(cli, guarded):
+    commit = guarded.commit_style(OTHER_STYLE)
+    tree = guarded.git("rev-parse", "HEAD^{tree}")
+    (guarded.path / ".git/objects" / tree[:2] / tree[2:]).unlink()
+    lines = f"refs/heads/main {commit} refs/heads/main {'0' * 40}\n"
+    done = guarded.run(".git/hooks/pre-push", "origin", "url", stdin=lines)
+    assert (done.returncode, "No giveaway" in done.stdout) == (2, False)
