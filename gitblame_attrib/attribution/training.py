@@ -14,6 +14,7 @@ from gitblame_attrib.attribution.trained import Model, code_passages
 from gitblame_attrib.corpus.gathering import Corpus, read_corpus
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source
+from gitblame_attrib.corpus.refusals import too_little
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import FILE_WEIGHTS, WEIGHTS
 from gitblame_attrib.features.languages import OTHER, family_of
@@ -117,11 +118,7 @@ def one_thread_for_sums() -> Iterator[None]:
 
 def require_authors(corpus: Corpus, authors: int, least: int = 2) -> None:
     if authors < least:
-        found = "only one author" if authors else "no author"
-        raise InputError(
-            f"{corpus.source_names} has {found} to compare with;"
-            " add other people's repositories with `report --known` or `train`."
-        )
+        raise too_little(corpus, authors)
 
 
 def _families(samples: Sequence[Sample]) -> frozenset[str]:

@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.folders import (
     FILES_PER_AUTHOR,
     OVER_CAP,
@@ -15,8 +14,8 @@ from gitblame_attrib.corpus.folders import (
 from gitblame_attrib.corpus.history.evidence import Evidence
 from gitblame_attrib.corpus.history.traversal import MinedCommit, open_traversal
 from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.corpus.refusals import nothing_left
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.git.repository import Repository, open_repository
 
 Source = str | Path | Iterable[MinedCommit]
@@ -76,22 +75,7 @@ def describe(reader: Reader) -> SourceInfo:
 
 
 def no_source(reader: Evidence) -> InputError:
-    name = reader.repository.name
-    reasons = set(reader.left_out.files.values()) | set(
-        +reader.left_out.lines + reader.left_out.commits
-    )
-    reasons.discard(left_out.OVER_CAP)
-    if left_out.MISSING in reasons:
-        return InputError(f"{name} lacks the content of its files; clone it without --filter.")
-    if left_out.SHALLOW in reasons:
-        return InputError(f"{name} is too shallow a clone; run `git fetch --unshallow` in it.")
-    if reasons:
-        return InputError(
-            f"All source code in {name} is left out ({', '.join(sorted(reasons))});"
-            " check --include, --exclude and --rev."
-        )
-    known = ", ".join(language.name for language in LANGUAGES.values() if language.grammar)
-    return InputError(f"{name} has no source code ({known}); name other files with --include.")
+    return nothing_left(reader.repository.name, reader.left_out)
 
 
 def source_notes(reader: Reader) -> list[str]:

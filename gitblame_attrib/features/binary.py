@@ -1,18 +1,16 @@
 """The features of a compiled program, from its listing."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from string import ascii_lowercase, ascii_uppercase, digits
 
 from gitblame_attrib.features.blocks import Block
 from gitblame_attrib.features.hashing import Stream
 from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.listing import LANDING, Listing
 
-LANDING = ":"
-"""The line of a listing that comes before the target of a branch."""
 _START = "^"
 _CALLS = ("call ", "bl ")
 _FLOW = (_START, LANDING, *_CALLS, "ret", "j", "b ", "b.", "br ", "blr", "cbz", "cbnz", "tb")
@@ -25,43 +23,19 @@ _SHAPES = str.maketrans(ascii_lowercase + ascii_uppercase + digits, "a" * 26 + "
 _REPEATS = re.compile(r"(.)\1+")
 
 
-@dataclass(frozen=True)
-class Listing:
-    """What a binary's snippet holds in place of text."""
-
-    own: list[list[str]]
-    """The instructions of each function that the programmer wrote."""
-    unsure: list[list[str]]
-    """Those of the functions that may as well be a library's."""
-    strings: list[str]
-    symbols: list[str]
-    sizes: list[int]
-    """Of the global variables."""
-    libraries: list[str]
-
-    def text(self) -> bytes:
-        """One line, so that what looks for copied passages takes a program as a whole."""
-        # A space keeps the letter of an escape off the next word, which may be a name.
-        spaced = [re.sub(r"([\t\n\r])(?=\w)", r"\1 ", string) for string in self.strings]
-        return json.dumps(vars(self) | {"strings": spaced}).encode()
-
-    @classmethod
-    def of(cls, text: bytes) -> "Listing":
-        return cls(**json.loads(text))
-
-    def masked(self, masker: Masker) -> "Listing":
-        strings, symbols = (
-            [masker.prose(text.encode()).decode() for text in texts]
-            for texts in (self.strings, self.symbols)
-        )
-        return replace(self, strings=strings, symbols=symbols)
+def _masked(listing: Listing, masker: Masker) -> Listing:
+    strings, symbols = (
+        [masker.prose(text.encode()).decode() for text in texts]
+        for texts in (listing.strings, listing.symbols)
+    )
+    return replace(listing, strings=strings, symbols=symbols)
 
 
 def binary_blocks(
     listings: Sequence[tuple[bytes, Masker]],
 ) -> Iterator[tuple[Block, Iterable[Stream]]]:
     """Each document is one program's listing, with what masks the names in it."""
-    programs = [Listing.of(text).masked(masker) for text, masker in listings]
+    programs = [_masked(Listing.of(text), masker) for text, masker in listings]
     exact = [_in_a_row(program.own, _without_offsets) for program in programs]
     general = [_in_a_row(program.own, _general) for program in programs]
     yield Block.INSTRUCTIONS, [*_ngrams(exact, 2, 7), *_ngrams(general, 3, 6)]

@@ -7,9 +7,9 @@ from functools import lru_cache
 from gitblame_attrib.errors import InputError
 
 # An escaped quote opens nothing, or a line of them would be scanned once for each.
-_DOUBLE_QUOTED = rb'"(?<!\\")(?:\\.|[^"\\\n])*+"'
-_QUOTED = _DOUBLE_QUOTED + rb"|'(?<!\\')(?:\\.|[^'\\\n])*+'"
-_BACKTICKED = _QUOTED + rb"|`(?<!\\`)(?:\\.|[^`\\\n])*+`"
+_DOUBLE_QUOTED = rb'"(?<!\\")(?>(?:\\.|[^"\\\n]++)*)"'
+_QUOTED = _DOUBLE_QUOTED + rb"|'(?<!\\')(?>(?:\\.|[^'\\\n]++)*)'"
+_BACKTICKED = _QUOTED + rb"|`(?<!\\`)(?>(?:\\.|[^`\\\n]++)*)`"
 _NO_LIFETIMES = _DOUBLE_QUOTED + rb"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
 # A fragment may start inside a block comment, so a line that starts with "* " counts as one.
 _SLASHES = rb"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\n[ \t]*+\*(?:[ /][^\n]*|(?=\n))"

@@ -27,7 +27,7 @@ class _Rule:
         return re.compile(self._source, re.IGNORECASE | re.MULTILINE)
 
 
-_ADDRESS = _Rule(b"@", rb"[ \t]?<?(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++>?")
+_ADDRESS = _Rule(b"@", rb"[ \t]?<?(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+>?")
 _EVERYWHERE = (
     _Rule(
         b"author|copyright|(c) 1|(c) 2|\xc2\xa9|maintainer|written by|created by"

@@ -11,14 +11,14 @@ from operator import itemgetter
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple, TypeVar
 
-from gitblame_attrib.git.command import GitError
+from gitblame_attrib.git.command import GitError, unparsed
 from gitblame_attrib.git.lineage import Lineage
 from gitblame_attrib.git.patches import unquote_path
 from gitblame_attrib.git.repository import Repository, as_lines
 from gitblame_attrib.snippet import split_lines
 from gitblame_attrib.workers import Codec, Workers
 
-_ENTRY = re.compile(rb"(\w+) (\d+) (\d+) (\d+)\n(?:(?!filename ).*+\n)*+filename (.*+)\n")
+_ENTRY = re.compile(rb"^(\w+) (\d+) (\d+) (\d+)\n(?:.*\n)*?filename (.*)\n", re.MULTILINE)
 BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--no-textconv")
 _MANY_FILES = 8
 _MOST_RENAMES = 50
@@ -80,13 +80,16 @@ def blame_files(
 
     def blame(path: str) -> list[Stretch] | None:
         try:
-            return blamer.blame(repository.revision, path, len(lines[path]))
+            stretches = blamer.blame(repository.revision, path, len(lines[path]))
         except GitError as error:
             if error.lacks_object:
                 return None
             raise
+        if sum(each.length for each in stretches) < len(lines[path]):
+            raise unparsed("blame")
+        return stretches
 
-    setting = ascii((sorted(ignored), sorted(repository.shallow), repository.fetched)).encode()
+    setting = ascii((sorted(ignored), sorted(repository.shallow), repository.state)).encode()
     codec: Codec[str, list[Stretch] | None] = Codec(
         lambda path: ("blame", path, blamer.start(repository.revision, path), setting),
         lambda found: None if found is None else marshal.dumps(list(map(tuple, found))),
@@ -152,6 +155,9 @@ def _through_renames(
 
 def _parse(output: bytes) -> list[Stretch]:
     entries = sorted(_ENTRY.findall(output), key=lambda entry: int(entry[2]))
+    starts = accumulate((int(entry[3]) for entry in entries), initial=1)
+    if bool(output) != bool(entries) or [int(entry[2]) for entry in entries] != [*starts][:-1]:
+        raise unparsed("blame")
     names = {path: unquote_path(path) for path in {entry[4] for entry in entries}}
     return [
         Stretch(commit.decode(), names[path], int(first), int(length))

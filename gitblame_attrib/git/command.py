@@ -22,6 +22,7 @@ _REPOSITORY_VARIABLES = frozenset(
         "GIT_INDEX_FILE",
         "GIT_OBJECT_DIRECTORY",
         "GIT_PREFIX",
+        "GIT_REPLACE_REF_BASE",
         "GIT_SHALLOW_FILE",
         "GIT_WORK_TREE",
     }
@@ -58,6 +59,13 @@ class GitError(InputError):
         super().__init__(f"git {command} failed: {self.reason}{remedy}.")
 
 
+def unparsed(command: str) -> InputError:
+    return InputError(
+        f"The output of git {command} could not be parsed; check that `git` on PATH is git 2.32"
+        " or later, and no wrapper that changes what it prints."
+    )
+
+
 @dataclass(frozen=True)
 class Git:
     """Runs git in one folder."""
@@ -80,6 +88,13 @@ class Git:
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         """Git's output, as bytes."""
         return _finish(self._start(args, env or {}), args, stdin)
+
+    def fields(self, *args: str, stdin: bytes = b"") -> list[bytes]:
+        """Git's output, where `-z` ends each field with a NUL."""
+        *fields, rest = self.run(*args, stdin=stdin).split(b"\0")
+        if rest:
+            raise unparsed(args[0])
+        return fields
 
     def stream(self, *args: str) -> Generator[bytes, None, None]:
         """Git's lines as they come. Closing the generator stops git."""

@@ -104,7 +104,7 @@ def _read_history(repository: Repository) -> tuple[dict[str, list[str]], _Change
     parents: dict[str, list[str]] = {}
     changes: _Changes = {}
     own: dict[bytes, bytes | None] = {}
-    fields = iter(repository.git.run(*_LOG, repository.revision).split(b"\0")[:-1])
+    fields = iter(repository.git.fields(*_LOG, repository.revision))
     for field in fields:
         if field.startswith((b":", b"\n:")):
             _, mode, _, blob, _ = field.split(b" ")

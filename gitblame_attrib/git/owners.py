@@ -6,7 +6,7 @@ from contextlib import closing
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.blame import BLAME, blame_files
-from gitblame_attrib.git.command import GitError
+from gitblame_attrib.git.command import GitError, unparsed
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.workers import Workers
 
@@ -29,6 +29,8 @@ def owners_of_file(
                     break
     except GitError as error:
         raise (_incomplete(path) if error.lacks_object else error) from None
+    if not found and repository.read(path):
+        raise unparsed("blame")
     return found
 
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from gitblame_attrib.git.command import unparsed
+
 PATCH_OPTIONS = (
     *("--patch", "--unified=3", "--inter-hunk-context=0", "--find-renames", "-l1000", "--text"),
     *("--diff-algorithm=myers", "--indent-heuristic", "--no-ext-diff", "--no-textconv"),
@@ -16,8 +18,9 @@ PATCH_OPTIONS = (
 # Every line of content carries a prefix, so none can look like the start of a file or a hunk.
 _FILE_START = b"\ndiff --git "
 _HUNK_START = b"\n@@ -"
+HUNK_RANGES = re.compile(rb"\d+(?:,(?P<old>\d+))? \+(?P<first>\d+)(?:,(?P<new>\d+))? @@")
 # Lines with one sign. diff.suppressBlankEmpty drops the space of an empty line.
-_RUN = re.compile(rb"(?:\n\+.*+)++|(?:\n-.*+)++|(?:\n .*+)++|\n(?![^\n])")
+_RUN = re.compile(rb"(?:\n\+.*+)+|(?:\n-.*+)+|(?:\n .*+)+|\n(?![^\n])")
 _PATH = re.compile(rb"^(?:---|\+\+\+) (\"?[ab]/.*?)\t?$", re.MULTILINE)
 _NOT_REGULAR = re.compile(rb"^(?:index \S+|(?:new|deleted) file mode) 1[26]0000$", re.MULTILINE)
 _BOM = b"\xef\xbb\xbf"
@@ -40,16 +43,22 @@ class FilePatch:
 def parse_patch(patch: bytes) -> Iterator[FilePatch]:
     """The changes to regular files, with no CR at the end of a line and no byte-order mark."""
     patch = patch.replace(b"\r\n", b"\n").removesuffix(b"\n").removesuffix(b"\r")
-    for section in (b"\n" + patch).split(_FILE_START)[1:]:
+    before, *sections = (b"\n" + patch).split(_FILE_START)
+    if _HUNK_START in before:
+        raise unparsed("diff")
+    for section in sections:
         header, *hunks = section.split(_HUNK_START)
         if hunks and not _NOT_REGULAR.search(header):
-            yield FilePatch(
-                unquote_path(_PATH.findall(header)[-1])[2:], list(map(_parse_hunk, hunks))
-            )
+            if not (paths := _PATH.findall(header)):
+                raise unparsed("diff")
+            yield FilePatch(unquote_path(paths[-1])[2:], list(map(parse_hunk, hunks)))
 
 
-def _parse_hunk(text: bytes) -> Hunk:
-    number = int(text.split(b"+", 1)[1].split(b" ", 1)[0].partition(b",")[0])
+def parse_hunk(text: bytes) -> Hunk:
+    """`text` starts behind the "@@ -" of the hunk's header."""
+    if not (ranges := HUNK_RANGES.match(text)):
+        raise unparsed("diff")
+    number = int(ranges["first"])
     hunk = Hunk()
     for run in _RUN.findall(text):
         start = run[:2]
@@ -64,6 +73,8 @@ def _parse_hunk(text: bytes) -> Hunk:
         else:
             hunk.unchanged += lines
         number += len(lines)
+    if number < int(ranges["first"]) + int(ranges["new"] or 1):
+        raise unparsed("diff")
     return hunk
 
 

@@ -11,23 +11,26 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.git.command import Git, GitError
+from gitblame_attrib.git.command import Git, GitError, unparsed
 from gitblame_attrib.git.patches import unquote_path
 
 REGULAR_MODES = (b"100644", b"100755")
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://|[\w.-]+@[\w.-]+:")
+_JOINS = ("packed-refs", "info/grafts")
 _VIEW_CONFIG = """[core]
 repositoryformatversion = 1
 bare = true
 attributesFile = /dev/null
 # Each git process is short-lived, and would spend longer filling a larger cache than it saves.
 deltaBaseCacheLimit = 24m
+[advice]
+graftFileDeprecated = false
 [extensions]
 objectFormat = {}
 """
@@ -38,18 +41,25 @@ class Repository:
     name: str
     """The path or URL as the user gave it, without credentials."""
     git: Git
-    """The private view. It has objects but no refs."""
+    """The private view. It has objects, and no refs but those of `git replace`."""
     origin: Git
     """The user's repository, for names of revisions."""
     revision: str
     work_tree: Path | None
     shallow: frozenset[str]
     """The commits at which a shallow clone's history is cut off."""
+    base: str | None = None
+    """A commit whose .mailmap, attributes and ignore list count in place of the revision's."""
+
+    @cached_property
+    def settings(self) -> "Repository":
+        """Where .mailmap, .gitattributes and .git-blame-ignore-revs are read."""
+        return replace(self, revision=self.base, work_tree=None, base=None) if self.base else self
 
     @cached_property
     def files(self) -> dict[str, str]:
         """The blob of each regular file at the revision: no submodules or symbolic links."""
-        rows = self.git.run("ls-tree", "-r", "-z", self.revision).split(b"\0")[:-1]
+        rows = self.git.fields("ls-tree", "-r", "-z", self.revision)
         entries = (row.split(b"\t", 1) for row in rows)
         return {
             os.fsdecode(path): entry.rsplit(b" ", 1)[1].decode()
@@ -58,12 +68,13 @@ class Repository:
         }
 
     @cached_property
-    def fetched(self) -> bytes:
-        """Stands for what a partial clone has, as a fuller one gives other answers."""
+    def state(self) -> bytes:
+        """Stands for what changes answers on one commit: a partial clone's packs, and grafts."""
         rows = self.git.run("count-objects", "-v").split(b"\n")
         stores = (unquote_path(row[11:]) for row in rows if row.startswith(b"alternate: "))
         packs = sorted(pack.name for each in stores for pack in Path(each).glob("pack/*.promisor"))
-        return blake2b(ascii(packs).encode(), digest_size=16).digest()
+        joins = [path.read_bytes() for name in _JOINS if (path := self.git.folder / name).exists()]
+        return blake2b(ascii((packs, joins)).encode(), digest_size=16).digest()
 
     def sizes(self, blobs: Iterable[str]) -> dict[str, int]:
         return object_sizes(self.git, blobs)
@@ -81,7 +92,14 @@ def object_sizes(git: Git, ids: Iterable[str]) -> dict[str, int]:
     """The size of each object that is not missing."""
     rows = git.run("cat-file", "--batch-check", "--buffer", stdin=as_lines(ids))
     fields = (row.split() for row in rows.decode().splitlines())
-    return {row[0]: int(row[2]) for row in fields if len(row) == 3}
+    return {row[0]: int(row[2]) for row in fields if _is_present(row[-1].encode())}
+
+
+def _is_present(last_field: bytes) -> bool:
+    """A header of cat-file ends in the object's size, or in why there is no such object."""
+    if not last_field.isdigit() and last_field not in (b"missing", b"ambiguous", b"submodule"):
+        raise unparsed("cat-file")
+    return last_field.isdigit()
 
 
 def read_objects(git: Git, ids: Iterable[str]) -> dict[str, bytes]:
@@ -92,7 +110,7 @@ def read_objects(git: Git, ids: Iterable[str]) -> dict[str, bytes]:
         end = output.index(b"\n", start)
         header = output[start:end].split()
         start = end + 1
-        if len(header) == 3:
+        if _is_present(header[-1]):
             found[header[0].decode()] = output[start : start + int(header[2])]
             start += int(header[2]) + 1
     return found
@@ -135,6 +153,7 @@ def open_repository(
         if revision is None:
             raise InputError(f"{name} has no commits; commit some code, or name a branch by --rev.")
         view = _make_view(scratch / "view", git_dir, object_format)
+        _copy_joins(origin, git_dir, view)
         shallow = frozenset((view / "shallow").read_text().split() if _is_shallow(view) else ())
         yield Repository(name, Git.isolated(view), origin, revision, work_tree, shallow)
 
@@ -169,6 +188,7 @@ def _locate(origin: Git, name: str) -> tuple[Path, str, Path | None]:
 def _make_view(view: Path, git_dir: Path, object_format: str) -> Path:
     (view / "objects/info").mkdir(parents=True)
     (view / "refs").mkdir()
+    (view / "info").mkdir()
     (view / "HEAD").write_text("ref: refs/heads/none\n")
     (view / "config").write_text(_VIEW_CONFIG.format(object_format))
     objects = os.fsencode(git_dir / "objects")
@@ -177,6 +197,20 @@ def _make_view(view: Path, git_dir: Path, object_format: str) -> Path:
     if _is_shallow(git_dir):
         shutil.copyfile(git_dir / "shallow", view / "shallow")
     return view
+
+
+def _copy_joins(origin: Git, git_dir: Path, view: Path) -> None:
+    """Show the view the history that `git replace` and grafts have joined, as git blame sees it."""
+    refs, grafts = (view / name for name in _JOINS)
+    replaced = origin.run("for-each-ref", "--format=%(objectname) %(refname)", "refs/replace")
+    if (
+        replaced
+        and "GIT_NO_REPLACE_OBJECTS" not in os.environ
+        and origin.optional("config", "--type=bool", "core.useReplaceRefs") != "false"
+    ):
+        refs.write_bytes(replaced)
+    if (git_dir / "info/grafts").is_file():
+        shutil.copyfile(git_dir / "info/grafts", grafts)
 
 
 def _is_shallow(git_dir: Path) -> bool:

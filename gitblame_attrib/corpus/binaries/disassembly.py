@@ -7,7 +7,7 @@ import capstone
 
 from gitblame_attrib.corpus.binaries.elf import Function, Program
 from gitblame_attrib.corpus.binaries.symbols import is_library, mentioned
-from gitblame_attrib.features.binary import LANDING
+from gitblame_attrib.listing import LANDING
 
 _NUMBER = r"(?:0x[0-9a-f]+|\d+)"
 _RELATIVE = re.compile(rf"\[rip(?: ([+-]) ({_NUMBER}))?\]")

@@ -7,8 +7,8 @@ from itertools import pairwise
 from gitblame_attrib.corpus.binaries.disassembly import Disassembler
 from gitblame_attrib.corpus.binaries.elf import Function, Program
 from gitblame_attrib.corpus.binaries.symbols import identifiers, is_library, mentioned
-from gitblame_attrib.features.binary import Listing
 from gitblame_attrib.features.languages import language_of
+from gitblame_attrib.listing import Listing
 
 MAX_CODE_BYTES = 400_000
 """Of the functions that are listed. More tells no more, and costs time."""

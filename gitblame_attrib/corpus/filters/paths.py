@@ -109,6 +109,7 @@ def _read_attributes(repository: Repository, paths: Collection[str]) -> dict[str
     if not files:
         return {}
     git, entries = repository.git, []
+    git.run("read-tree", "--empty")
     for path, content in files.items():  # git skips a byte-order mark on disk, but not in the index
         clean = content.removeprefix(b"\xef\xbb\xbf")
         blob = git.run("hash-object", "-w", "--stdin", stdin=clean).strip()
@@ -126,7 +127,8 @@ def _read_attributes(repository: Repository, paths: Collection[str]) -> dict[str
 
 def _attribute_files(repository: Repository) -> dict[str, bytes]:
     """The .gitattributes files that say anything to Linguist."""
-    blobs = {p: b for p, b in repository.files.items() if p.rpartition("/")[2] == ".gitattributes"}
+    files = repository.settings.files
+    blobs = {p: b for p, b in files.items() if p.rpartition("/")[2] == ".gitattributes"}
     contents = repository.contents(blobs.values()) if blobs else {}
     return {
         p: contents[blob] for p, blob in blobs.items() if b"linguist-" in contents.get(blob, b"")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from gitblame_attrib.git.command import unparsed
 from gitblame_attrib.git.records import offset_minutes
 from gitblame_attrib.git.repository import Repository, as_lines
 from gitblame_attrib.snippet import MESSAGE, Snippet, split_lines, to_text
@@ -58,8 +59,10 @@ def read_commits(
     log = repository.git.run(
         *("log", "-z", "--stdin", "--date=raw", *walk, "--format=" + "%x00".join(_FIELDS)),
         stdin=as_lines(only or [repository.revision, *tips]),
-        env=_mailmap_config(repository),
+        env=_mailmap_config(repository.settings),
     )
+    if not log.endswith(b"\0") or log.count(b"\0") % len(_FIELDS):
+        raise unparsed("log")
     fields = iter(log.split(b"\0")[:-1])
     signatures: dict[tuple[bytes, ...], Signature] = {}
     commits = []

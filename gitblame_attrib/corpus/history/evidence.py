@@ -50,10 +50,10 @@ class Evidence:
 
     def why_not_own(self, commit: Commit) -> str | None:
         """The reason why a commit's lines do not show its author's style."""
-        if commit.signature not in self.people or commit.is_automated:
-            return left_out.BOT
         if commit.id in self.repository.shallow:
             return left_out.SHALLOW
+        if commit.signature not in self.people or commit.is_automated:
+            return left_out.BOT
         if commit.id in self.ignored:
             return left_out.REFORMATTED
         return left_out.REVERT if commit.is_revert else None

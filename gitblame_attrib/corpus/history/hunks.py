@@ -16,6 +16,7 @@ from gitblame_attrib.corpus.filters.paths import (
     why_not_loaded,
 )
 from gitblame_attrib.corpus.history.changes import Change, Dropped, split_change
+from gitblame_attrib.git.command import unparsed
 from gitblame_attrib.git.patches import PATCH_OPTIONS, parse_patch
 from gitblame_attrib.git.repository import REGULAR_MODES, Repository, as_lines
 from gitblame_attrib.snippet import Snippet, split_lines
@@ -64,7 +65,7 @@ def read_changes(
             "change",
             id_,
             id_ in repository.shallow,
-            repository.fetched,
+            repository.state,
             paths,
             skip_vendored,
         ),
@@ -76,7 +77,7 @@ def read_changes(
 
 def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
     """Those of the commits that .git-blame-ignore-revs lists."""
-    lines = split_lines(repository.read(".git-blame-ignore-revs"))
+    lines = split_lines(repository.settings.read(".git-blame-ignore-revs"))
     listed = {line.partition(b"#")[0].strip().lower().decode("latin-1") for line in lines}
     return listed.intersection(commits)
 
@@ -133,10 +134,11 @@ def _unloadable(
 
 
 def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list[_Entry]]:
-    output = repository.git.run(*DIFF_TREE, "-z", "--raw", "--no-renames", stdin=as_lines(ids))
     touched: dict[str, list[_Entry]] = {}
     entries: list[_Entry] = []
-    fields = iter(output.split(b"\0")[:-1])
+    fields = iter(
+        repository.git.fields(*DIFF_TREE, "-z", "--raw", "--no-renames", stdin=as_lines(ids))
+    )
     for field in fields:
         if not field.startswith(b":"):
             entries = touched[field.decode()] = []
@@ -146,6 +148,8 @@ def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list
         blobs = tuple(blob.decode() for mode, blob in versions if mode in REGULAR_MODES)
         links = tuple(blob.decode() for mode, blob in versions if mode == _LINK_MODE)
         entries.append(_Entry(os.fsdecode(next(fields)), blobs, links))
+    if touched.keys() != set(ids):
+        raise unparsed("diff-tree")
     return touched
 
 

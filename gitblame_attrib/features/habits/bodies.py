@@ -39,9 +39,9 @@ def _wrap(width: int | None, parts: Parts) -> str | None:
 HABITS = (
     _habit("body", mechanical=False, forms=(
         Form("none", "writes a subject and no body", r"\A.*(?P<at>.)\Z"),
-        Form("short", "adds a body of one paragraph", r"\A.+\n\n?(?P<at>(?:.+\n?)++)\Z"),
+        Form("short", "adds a body of one paragraph", r"\A.+\n\n?(?P<at>(?>(?:.+\n?)+))\Z"),
         Form("long", "adds a body of several paragraphs",
-             r"\A.+\n\n?(?:.+\n)++\n(?P<at>(?s:.+))"))),
+             r"\A.+\n\n?(?>(?:.+\n)+)\n(?P<at>(?s:.+))"))),
     _habit("wrapping", finder=_wrapping, forms=(
         Form("72", "wraps the body by column 72", write=partial(_wrap, 72)),
         Form("narrow", "wraps the body before column 62", write=partial(_wrap, 60)),

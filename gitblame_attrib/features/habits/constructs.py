@@ -71,7 +71,7 @@ HABITS = (
     _choice("local type", languages=_CPP, forms=(
         Form("auto", "declares variables with `auto`", r"auto[ &*]+\w+ ="),
         Form("named", "spells out the types of variables",
-             r"^[ \t]++(?:const )?+(?!auto|else)[\w:<>]++[ &*]++\w++ ="))),
+             r"^[ \t]++(?>(?:const )?)(?!auto|else)[\w:<>]++[ &*]++\w++ ="))),
     _choice("formatting", languages=PYTHON, forms=(
         Form("f", "formats with f-strings", r"f(?<!\wf)[\"']\x03"),
         Form("format", "formats with `.format()`", r"\.format\("),

@@ -9,9 +9,9 @@ from repos import needs
 from gitblame_attrib.corpus.binaries.programs import binary_snippet, read_binary
 from gitblame_attrib.corpus.binaries.symbols import identifiers, is_library
 from gitblame_attrib.corpus.filters import left_out
-from gitblame_attrib.features.binary import Listing
 from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.listing import Listing
 from gitblame_attrib.snippet import CODE, Sample, Snippet
 
 ARM = "aarch64-linux-gnu-gcc"
