@@ -20,6 +20,7 @@ from gitblame_attrib.output.text import print_json, print_notes
     required=True,
     help="Your commits' address, or folder name.",
 )
+@click.option("--fresh", is_flag=True, help="Forget what was enrolled before.")
 @guard_options.profile
 @shared.as_json
 @shared.author_folders
@@ -27,14 +28,15 @@ from gitblame_attrib.output.text import print_json, print_notes
 def command(
     sources: tuple[str, ...],
     me: tuple[str, ...],
+    fresh: bool,
     profile: Path | None,
     as_json: bool,
     options: Options,
 ) -> None:
-    """Build the guard's profile from your public work."""
+    """Build the guard's profile from your public work, or add to it."""
     from gitblame_attrib.guard.enrolment import enroll
 
-    result = enroll(me, sources, profile, options)
+    result = enroll(me, sources, profile, options, fresh=fresh)
     print_notes(result.notes)
     if as_json:
         print_json(result)

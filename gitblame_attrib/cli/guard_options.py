@@ -1,14 +1,14 @@
 """Options that the guard's commands share."""
 
-from pathlib import Path
-
 import click
+
+from gitblame_attrib.cli.options import file_name
 
 STOPPED = 1
 
 profile = click.option(
     "--profile",
-    type=Path,
+    type=file_name,
     metavar="FILE",
     help="Your profile. [default: $BLAME_ATTRIB_PROFILE, or one in your data folder]",
 )

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.storage.files import require_writable
+from gitblame_attrib.storage.outputs import OutputKind, require_output
 from gitblame_attrib.workers import Progress
 
 Command = Callable[..., None]
@@ -76,15 +76,28 @@ def prior(default: str = "0.5") -> Callable[[Command], Command]:
     return click.option("--prior", type=float, metavar="P", help=help_)
 
 
-def output_file(*names: str, **settings: Any) -> Callable[[Command], Command]:
-    """An option for a file to write, refused at once where it can't be."""
+def file_name(text: str) -> Path:
+    """The value of an option that names a file to write. Click would take the next option."""
+    if text.startswith("-"):
+        raise click.BadParameter(f"it needs a file's name; for a file named {text}, write ./{text}")
+    return Path(text)
 
-    def check(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+
+def output_file(
+    *names: str, kind: OutputKind | None = None, **settings: Any
+) -> Callable[[Command], Command]:
+    """An option for a file to write, refused before the work where it can't or mustn't be."""
+
+    def check(context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
         if path:
-            require_writable(path)
+            require_output(path, kind)
+            taken = context.meta.setdefault("outputs", set())
+            if path.resolve() in taken:
+                raise click.BadParameter(f"another output goes to {path}; name two files.")
+            taken.add(path.resolve())
         return path
 
-    return click.option(*names, type=Path, metavar="FILE", callback=check, **settings)
+    return click.option(*names, type=file_name, metavar="FILE", callback=check, **settings)
 
 
 def reads_sources(command: Command) -> Command:

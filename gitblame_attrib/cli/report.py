@@ -5,6 +5,7 @@ import click
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.output.text import print_json, print_notes
+from gitblame_attrib.storage import outputs
 
 _EXAMPLES = """\b
 Examples:
@@ -25,7 +26,9 @@ Examples:
 @click.option("--all", "everything", is_flag=True, help="Show every account, link and merge.")
 @click.option("--explain", is_flag=True, help="List the habits behind each answer.")
 @shared.as_json
-@shared.output_file("--html", help="Also write a page with the evidence and plots.")
+@shared.output_file(
+    "--html", kind=outputs.PAGE, help="Also write a page with the evidence and plots."
+)
 @shared.channels
 @shared.history
 @shared.author_folders

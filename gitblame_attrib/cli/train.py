@@ -5,11 +5,14 @@ import click
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.output.text import count, print_notes, printable
+from gitblame_attrib.storage import outputs
 
 
 @click.command("train", epilog="Example: blame-attrib train . ../other-project -o team.model")
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
-@shared.output_file("-o", "--output", required=True, help="Where to save the model.")
+@shared.output_file(
+    "-o", "--output", kind=outputs.MODEL, required=True, help="Where to save the model."
+)
 @shared.channels
 @shared.history
 @shared.author_folders

@@ -34,6 +34,7 @@ class Cache:
         if self.enabled:
             with suppress(InputError, OSError):
                 make_private(self._path(name).parent)
+                self._path(name).unlink(missing_ok=True)  # a damaged one would be spared
                 write_archive(self._path(name), _KIND, document, arrays)
 
     def _path(self, name: tuple[str, ...]) -> Path:

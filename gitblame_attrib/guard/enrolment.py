@@ -4,6 +4,8 @@ import difflib
 import secrets
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +15,7 @@ from gitblame_attrib.corpus.history.evidence import Evidence
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Reader, open_readers
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.extract import FEATURES_VERSION
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.records import Record, read_records
 from gitblame_attrib.guard import places
@@ -20,14 +23,23 @@ from gitblame_attrib.guard.leaks.copies import fingerprints
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
 from gitblame_attrib.guard.profile import Profile, short_id
 from gitblame_attrib.guard.results import Enrolment
-from gitblame_attrib.guard.style.authors import read_authors
+from gitblame_attrib.guard.style.authors import AUTHORS, read_authors
 from gitblame_attrib.guard.style.ranking import FEWEST_TO_RANK, rank
-from gitblame_attrib.guard.style.reference import ReferenceAuthors, to_handles
-from gitblame_attrib.guard.style.scorer import Scores
+from gitblame_attrib.guard.style.reference import (
+    ENOUGH_AUTHORS,
+    Person,
+    ReferenceAuthors,
+    to_handles,
+)
+from gitblame_attrib.guard.style.scorer import Scorer, Scores
 from gitblame_attrib.guard.style.training import train
-from gitblame_attrib.storage.files import require_writable
+from gitblame_attrib.snippet import Sample
+from gitblame_attrib.storage import outputs
 
+_Work = dict[frozenset[str], list[Sample]]
+"""Each author's commits, by their names and addresses."""
 _FEW_COMMITS = 20
+_EARLIER_COMMITS = 600
 _COPY_COMMITS = 3_000
 """Passages are remembered from this many of my newest commits in each source."""
 _ZONE_COMMITS = 200
@@ -39,13 +51,20 @@ def enroll(
     sources: str | Path | Sequence[str | Path],
     profile: str | Path | None = None,
     options: Options | None = None,
+    *,
+    fresh: bool = False,
 ) -> Enrolment:
-    """Learn what sets the commits of the addresses `me` apart, and save it as my profile."""
+    """Learn what sets the commits of the addresses `me` apart, and add it to my profile.
+
+    With `fresh`, what the profile held before is forgotten.
+    """
     options = options or Options()
     given = [each.strip().strip("<>").lower() for each in ([me] if isinstance(me, str) else me)]
     path = _prepare(places.profile_path(profile))
+    earlier = None if fresh else _earlier(path)
     with open_readers([sources] if isinstance(sources, str | Path) else sources, options) as opened:
         names, addresses, notes = _who(opened, given)
+        addresses = sorted({*addresses, *(earlier.identifiers.addresses if earlier else ())})
         corpus = read_authors(opened, addresses)
         readers = [each for each in opened if isinstance(each, Evidence)]
         mine = [
@@ -69,32 +88,95 @@ def enroll(
             " of a shallow clone do not); add a repository with more of your work."
         )
     code += [each.snippets[0] for each in own_samples if each.time is None]
-    other_samples = [sample for sample in corpus.samples if sample.author not in my_keys]
-    scorer, own_scores, other_scores = train(
-        own_samples, other_samples, Masker(corpus.names), options.workers
-    )
-    others = ReferenceAuthors.of(corpus, other_samples, other_scores, here=False)
-    others = others.without(to_handles(addresses))
-    identifiers = _identifiers(names, addresses, records)
-    recognized = _recognized(own_scores, others, 1), _recognized(own_scores, others, 10)
+    others = {
+        to_handles([*corpus.identities[key].addresses, *corpus.identities[key].names]): list(work)
+        for key, work in groupby(corpus.samples, lambda sample: sample.author)
+        if key not in my_keys
+    }
+    identifiers, passages = _identifiers(names, addresses, records), fingerprints(code)
     public = np.unique(np.array([short_id(id_) for ids in mine for id_ in ids], np.uint64))
-    id_, passages = secrets.token_hex(16), fingerprints(code)
+    masked = list(corpus.names)
+    if earlier:
+        identifiers = _united(earlier.identifiers, identifiers)
+        passages = np.union1d(earlier.passages, passages)
+        public, roots = np.union1d(earlier.public_commits, public), roots | earlier.roots
+        own_samples = _with_earlier_own(earlier, own_samples)
+        others = _with_earlier_others(earlier, others, to_handles(addresses))
+        masked += [*identifiers.names, *(h for h in earlier.others.handles if "@" not in h)]
+        notes.append("This adds to your earlier enrolment; `enroll --fresh` starts afresh.")
+    if earlier and _has_better_scorer(earlier, len(others)):
+        scorer, recognized, others = earlier.scorer, earlier.recognized, {}
+        reference = earlier.others.without(to_handles(addresses))
+        notes.append(
+            "Your style is not learned anew, as these sources have few other authors and the"
+            " profile lacks the text of the earlier ones; enroll again with all your sources."
+        )
+    else:
+        scorer, reference, recognized = _learn(own_samples, others, Masker(masked), options)
+        reference = reference.without(to_handles(addresses))
+    id_ = secrets.token_hex(16)
     Profile(
-        path, id_, identifiers, scorer, others, frozenset(roots), public, passages, recognized
-    ).save(own_samples)
+        path, id_, identifiers, scorer, reference, frozenset(roots), public, passages, recognized
+    ).save(own_samples, others)
     if len(own_samples) < _FEW_COMMITS:
         notes.append(f"A profile from under {_FEW_COMMITS} commits misses more; add more work.")
     return Enrolment(
         str(path),
-        names,
+        list(identifiers.names),
         addresses,
         len(own_samples),
-        len(others.people),
+        len(reference.people),
         *recognized,
         list(identifiers.keys),
         list(identifiers.zones),
         notes + corpus.notes,
     )
+
+
+def _learn(
+    own: list[Sample], others: _Work, masker: Masker, options: Options
+) -> tuple[Scorer, ReferenceAuthors, tuple[float | None, float | None]]:
+    samples = [sample for work in others.values() for sample in work]
+    scorer, own_scores, scores = train(own, samples, masker, options.workers)
+    people = tuple(Person(handles, len(work), here=False) for handles, work in others.items())
+    reference = ReferenceAuthors(people, scores)
+    one, ten = (_recognized(own_scores, reference, commits) for commits in (1, 10))
+    return scorer, reference, (one, ten)
+
+
+def _earlier(path: Path) -> Profile | None:
+    if not path.is_file() or not path.stat().st_size:
+        return None
+    try:
+        return Profile.load(path, to_retrain=True)
+    except InputError as error:
+        cause = str(error).partition(";")[0]
+        raise InputError(f"{cause}, so nothing can be added; replace it with --fresh.") from None
+
+
+def _united(first: Identifiers, second: Identifiers) -> Identifiers:
+    added = asdict(second)
+    return Identifiers(**{k: tuple(sorted({*v, *added[k]})) for k, v in asdict(first).items()})
+
+
+def _with_earlier_own(earlier: Profile, own: list[Sample]) -> list[Sample]:
+    """Past the limit, the earlier commits are thinned evenly, so that each source keeps some."""
+    seen = {(each.id, each.snippets[0].text) for each in own}
+    kept = [each for each in earlier.own_samples() if (each.id, each.snippets[0].text) not in seen]
+    rows = np.linspace(0, len(kept), min(len(kept), _EARLIER_COMMITS), endpoint=False, dtype=int)
+    return [*(kept[row] for row in rows), *own]
+
+
+def _with_earlier_others(earlier: Profile, others: _Work, me: frozenset[str]) -> _Work:
+    taken = me.union(*others)
+    kept = [each for each in earlier.other_samples().items() if taken.isdisjoint(each[0])]
+    return others | dict(sorted(kept, key=lambda each: -len(each[1]))[:AUTHORS])
+
+
+def _has_better_scorer(earlier: Profile, other_authors: int) -> bool:
+    """Whether training again would leave too few of its other authors to compare with."""
+    would_shrink = other_authors < min(len(earlier.others.people), ENOUGH_AUTHORS)
+    return would_shrink and earlier.features == FEATURES_VERSION and not earlier.other_samples()
 
 
 def _prepare(path: Path) -> Path:
@@ -110,7 +192,7 @@ def _prepare(path: Path) -> Path:
             )
     if is_default:
         places.make_private(path.parent)
-    require_writable(path)
+    outputs.require_output(path, outputs.PROFILE)
     return path
 
 

@@ -1,11 +1,13 @@
 """My profile: what `enroll` learned, and its file."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.extract import FEATURES_VERSION
@@ -14,7 +16,7 @@ from gitblame_attrib.guard.leaks.identifiers import Identifiers
 from gitblame_attrib.guard.style.reference import ReferenceAuthors
 from gitblame_attrib.guard.style.scorer import Scorer
 from gitblame_attrib.snippet import Sample, Snippet
-from gitblame_attrib.storage.archive import FileKind, read_archive, require, write_archive
+from gitblame_attrib.storage.archive import Archive, FileKind, read_archive, require, write_archive
 
 _KIND = FileKind("profile", 1, "run `blame-attrib enroll --me EMAIL REPO`")
 _AS_BYTES = "latin-1"  # one character for each byte, so that any text goes through JSON
@@ -36,6 +38,8 @@ class Profile:
     passages: Prints
     recognized: tuple[float | None, float | None]
     """The share of my held-out commits that were linkable: one at a time, and ten."""
+    features: int = FEATURES_VERSION
+    """The version of the features that the scorer was trained on."""
 
     def is_public(self, commit: str) -> bool:
         return short_id(commit) in self.public_commits
@@ -43,43 +47,45 @@ class Profile:
     def own_samples(self) -> list[Sample]:
         """My public commits that the profile was trained on. Read from the file on demand."""
         with read_archive(self.path, _KIND) as archive:
-            rows = json.loads(archive.array("own", np.uint8, None).tobytes())
             names = (*self.identifiers.names, *self.identifiers.addresses)
-            return [
-                Sample(id_, "me", tuple(_snippet(id_, *each) for each in snippets), own_names=names)
-                for id_, snippets in rows
-            ]
+            return _samples(_read_json(archive, "own"), "me", names)
 
-    def save(self, own: Sequence[Sample]) -> None:
-        rows = [
-            (
-                each.id,
-                [(s.text.decode(_AS_BYTES), s.language, s.path, s.line) for s in each.snippets],
-            )
-            for each in own
-        ]
+    def other_samples(self) -> dict[frozenset[str], list[Sample]]:
+        """Each other author's commits, by their handles. Not every profile has kept them."""
+        with read_archive(self.path, _KIND) as archive:
+            kept = _read_json(archive, "others") if archive.document.get("has_others") else []
+            return {
+                frozenset(handles): _samples(rows, min(handles), tuple(handles))
+                for handles, rows in kept
+            }
+
+    def save(
+        self, own: Sequence[Sample], others: Mapping[frozenset[str], Sequence[Sample]]
+    ) -> None:
         document = {
-            "features": FEATURES_VERSION,
+            "features": self.features,
             "id": self.id,
             "marks": asdict(self.identifiers),
             "crowd": self.others.document(),
             "roots": sorted(self.roots),
             "recognized": self.recognized,
+            "has_others": bool(others),
         }
         arrays = {
             **self.scorer.arrays(),
             "crowd": self.others.scores.table,
             "commits": self.public_commits,
             "passages": self.passages,
-            "own": np.frombuffer(json.dumps(rows).encode(), np.uint8),
+            "own": _json_array(_rows(own)),
+            "others": _json_array([(sorted(who), _rows(each)) for who, each in others.items()]),
         }
         write_archive(self.path, _KIND, document, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Profile":
+    def load(cls, path: Path, *, to_retrain: bool = False) -> "Profile":
         with read_archive(path, _KIND) as archive:
             document = archive.document
-            if document["features"] != FEATURES_VERSION:
+            if document["features"] != FEATURES_VERSION and not to_retrain:
                 raise InputError(f"{path} is from another version of blame-attrib; {_KIND.remedy}.")
             identifiers = document["marks"]
             require(all(isinstance(each, list) for each in identifiers.values()))
@@ -97,11 +103,34 @@ class Profile:
                 archive.array("commits", np.uint64, None),
                 passages,
                 (one, ten),
+                document["features"],
             )
 
 
 def short_id(commit: str) -> np.uint64:
     return np.uint64(int(commit[:16], 16))
+
+
+def _rows(samples: Iterable[Sample]) -> list[Any]:
+    return [
+        (each.id, [(s.text.decode(_AS_BYTES), s.language, s.path, s.line) for s in each.snippets])
+        for each in samples
+    ]
+
+
+def _samples(rows: list[Any], author: str, names: tuple[str, ...]) -> list[Sample]:
+    return [
+        Sample(id_, author, tuple(_snippet(id_, *each) for each in snippets), own_names=names)
+        for id_, snippets in rows
+    ]
+
+
+def _json_array(value: object) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
+
+
+def _read_json(archive: Archive, name: str) -> Any:
+    return json.loads(archive.array(name, np.uint8, None).tobytes())
 
 
 def _snippet(commit: str, text: str, language: str, path: str, line: int) -> Snippet:

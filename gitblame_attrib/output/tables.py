@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gitblame_attrib.attribution.results import frame
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.storage.files import replacing
+from gitblame_attrib.storage import outputs
 
 _FORMATS = (".csv", ".jsonl", ".parquet")
 _FORMULA = re.compile(r"'|\s*[=+\-@]")
@@ -27,7 +27,7 @@ def require_format(path: Path) -> None:
 
 def write_table(columns: list[str], rows: Iterable[Sequence[object]], path: Path) -> None:
     require_format(path)
-    with replacing(path) as stream:
+    with outputs.writing(path, outputs.TABLE) as stream:
         match path.suffix.lower():
             case ".csv":
                 writer = csv.writer(codecs.getwriter("utf-8")(stream))

@@ -14,9 +14,8 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.storage.files import replacing
+from gitblame_attrib.storage import outputs
 
-_DOCUMENT = "document.json"
 _FIXED_DATE = (1980, 1, 1, 0, 0, 0)
 
 
@@ -57,10 +56,11 @@ def require(condition: object) -> None:
 def write_archive(
     path: Path, kind: FileKind, document: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
 ) -> None:
-    """Write a file that only its owner can read. The same content gives the same bytes."""
+    """A new file is one that only its owner can read. The same content gives the same bytes."""
     stamped = {"kind": kind.name, "format": kind.version, **document}
-    with replacing(path, private=True) as stream, zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(zipfile.ZipInfo(_DOCUMENT, _FIXED_DATE), json.dumps(stamped))
+    output = outputs.writing(path, outputs.archive(kind.name), private=True)
+    with output as stream, zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(outputs.DOCUMENT, _FIXED_DATE), json.dumps(stamped))
         _write_arrays(archive, arrays)
 
 
@@ -100,7 +100,7 @@ def read_archive(path: Path, kind: FileKind) -> Iterator[Archive]:
             members = archive.infolist()
             require(all(member.compress_type == zipfile.ZIP_STORED for member in members))
             require(sum(member.compress_size for member in members) <= path.stat().st_size)
-            document = json.loads(archive.read(_DOCUMENT))
+            document = json.loads(archive.read(outputs.DOCUMENT))
             require(document["kind"] == kind.name)
             if document["format"] > kind.version:
                 raise InputError(

@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,7 +13,10 @@ from gitblame_attrib.errors import InputError
 
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """A stream whose content takes the place of `path` once it is complete."""
+    """A stream whose content takes the place of `path` once it is complete.
+
+    An earlier file's permissions stay. `private` is for a new one.
+    """
     try:
         if path.exists() and not path.is_file() and not path.is_dir():
             with path.open("wb") as device:  # such as /dev/stdout, which can't be replaced
@@ -23,6 +27,8 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         mode = 0o600 if private else 0o666
         try:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+                if target.is_file():
+                    _copy_permissions(target, draft)
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
@@ -35,9 +41,8 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot write {path} ({error.strerror}); choose another place.") from None
 
 
-def require_writable(path: Path) -> None:
-    """Refuse before the work what `replacing` would refuse after it."""
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}, which is a folder; name a file.")
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"Cannot write {path}, as its folder does not exist; create it first.")
+def _copy_permissions(source: Path, target: Path) -> None:
+    if (group := source.stat().st_gid) != target.stat().st_gid:
+        with suppress(PermissionError):  # only a member can give a file to a group
+            shutil.chown(target, group=group)
+    shutil.copymode(source, target)

@@ -5,7 +5,7 @@ from pathlib import Path
 from gitblame_attrib.attribution.results import Report
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.evaluation.metrics import Evaluation
-from gitblame_attrib.storage.files import replacing
+from gitblame_attrib.storage import outputs
 
 
 def write_html(result: Report | Evaluation, path: str | Path) -> None:
@@ -16,6 +16,7 @@ def write_html(result: Report | Evaluation, path: str | Path) -> None:
         raise InputError("Only a report or an evaluation has a page; pass one of those.")
     if isinstance(result, Report) and result.details is None:
         raise InputError("This report lacks what a page shows; make it with details=True.")
+    outputs.require_output(Path(path), outputs.PAGE)
     page = render("report.html" if isinstance(result, Report) else "evaluation.html", result)
-    with replacing(Path(path)) as stream:
+    with outputs.writing(Path(path), outputs.PAGE) as stream:
         stream.write(page.encode())
