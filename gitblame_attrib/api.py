@@ -17,6 +17,7 @@ from gitblame_attrib.guard.advice.advising import advise
 from gitblame_attrib.guard.advice.results import Advice
 from gitblame_attrib.guard.checking import check
 from gitblame_attrib.guard.enrolment import enroll
+from gitblame_attrib.guard.hooks.installation import HookStatus, hook_status
 from gitblame_attrib.guard.results import Check, Enrolment
 from gitblame_attrib.output.page import write_html
 
@@ -26,6 +27,7 @@ __all__ = [
     "Check",
     "Enrolment",
     "Evaluation",
+    "HookStatus",
     "InputError",
     "Linking",
     "Model",
@@ -40,6 +42,7 @@ __all__ = [
     "check",
     "enroll",
     "evaluate",
+    "hook_status",
     "link",
     "report",
     "snippets",

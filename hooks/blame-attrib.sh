@@ -1,25 +1,97 @@
-# What the three hooks of blame-attrib share. `blame-attrib hook install` sets the interpreter.
-python=python3
+# What the hooks of blame-attrib share. `blame-attrib hook install` writes this file.
 
-# Runs the hook that was here before, under its own name.
-earlier_hook() {
-    earlier="$(CDPATH='' cd -P -- "$(dirname "$0")" && pwd).before-guard/$1"
-    shift
-    [ -x "$earlier" ] || return 0
-    # The pre-commit framework, installed again, calls this hook and must not be called back.
-    if [ -n "$PRE_COMMIT_RUNNING_LEGACY" ] && grep -q 'pre-commit\.com' "$earlier"; then
-        return 0
-    fi
-    "$earlier" "$@"
+# The interpreter's path may name its user, so it is kept outside the clone, in this file.
+interpreter="${XDG_DATA_HOME:-$HOME/.local/share}/blame-attrib/interpreter-@ID@"
+case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
+
+is_ours() {
+    [ -x "$1" ] && { read -r line && read -r line; } <"$1" &&
+        case $line in "# The guard of blame-attrib."*) ;; *) false ;; esac
 }
 
-# A folder of hooks may serve many repositories, and only those that asked are guarded.
+with_input() {
+    if [ -n "${input+set}" ]; then
+        { [ -z "$input" ] || printf '%s\n' "$input"; } | "$@"
+    else
+        "$@"
+    fi
+}
+
+run_script() {
+    [ -x "$1" ] || return 0
+    # The pre-commit framework, installed again, calls this hook and must not be called back.
+    if [ -n "$PRE_COMMIT_RUNNING_LEGACY" ] && grep -q 'pre-commit\.com' "$1"; then
+        return 0
+    fi
+    grep -qs '^ *git[ -]lfs ' "$1" && ran_lfs=yes
+    with_input env "BLAME_ATTRIB_GUARDED=$name $(pwd -P)" "$@"
+}
+
+# Runs what git would run without the guard, under its own name.
+earlier_hook() {
+    name=$1 ran_lfs=
+    shift
+    unset input
+    case $name in pre-push | post-rewrite | reference-transaction) input=$(cat) ;; esac
+    run_script "$here.before-guard/$name" "$@" || return
+    case $here in */blame-attrib/hooks)
+        # We have set core.hooksPath to our own folder. Find the one that it would name.
+        folder=$(git config --type=path --get-all core.hooksPath |
+            sed '\|blame-attrib/hooks$|d' | tail -n 1)
+        folder=${folder:-$here/../../hooks}
+        is_ours "$folder/$name" && folder=$folder.before-guard
+        run_script "$folder/$name" "$@" || return
+        ;;
+    esac
+    # Git LFS can't install a hook where ours is, and without it would upload no content.
+    case $name in pre-push | post-checkout | post-commit | post-merge)
+        if [ -z "$ran_lfs" ] && uses_lfs; then with_input git lfs "$name" "$@"; fi
+        ;;
+    esac
+}
+
+uses_lfs() {
+    [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ] || git config lfs.storage >/dev/null
+}
+
 guard() {
-    git config --local blame-attrib.guard >/dev/null || [ $? != 1 ] || return 0
-    if ! command -v "$python" >/dev/null; then
-        echo "blame-attrib: nothing was checked, as $python is gone;" \
+    python=
+    [ -r "$interpreter" ] && IFS= read -r python <"$interpreter"
+    if [ ! -x "$python" ]; then
+        echo "blame-attrib: nothing was checked, as ${python:-$interpreter} is gone;" \
             "run \`blame-attrib hook install\` again." >&2
         return 2
     fi
-    "$python" -P -m gitblame_attrib hook run "$@"
+    BLAME_ATTRIB_GUARDED=self "$python" -P -m gitblame_attrib hook run "$@"
+}
+
+# Python is started only where a new commit may have a date to change.
+redate_head() {
+    git config blame-attrib.time >/dev/null ||
+        git cat-file commit HEAD | sed '/^$/q' | grep -E '^(author|committer) ' |
+        grep -qv ' +0000$' || return 0
+    guard "$1"
+}
+
+# Hook managers overwrite hooks. Few take reference-transaction, so that one notices.
+repair_hooks() {
+    for hook in pre-commit commit-msg pre-push post-commit post-merge post-applypatch; do
+        is_ours "$here/$hook" && continue
+        is_ours "$here/$hook.legacy" && grep -qs 'pre-commit\.com' "$here/$hook" && continue
+        guard reference-transaction </dev/null
+        return
+    done
+}
+
+# Git has no hook for a new tag but this one, which a fetch runs too.
+after_ref_update() {
+    case $1 in
+    *" refs/tags/"*)
+        case $(ps -o args= -p "$PPID" 2>/dev/null) in
+        git\ fetch* | */git\ fetch* | *git*\ pack-refs*) ;;
+        *) printf '%s\n' "$1" | guard reference-transaction ;;
+        esac
+        ;;
+    *) repair_hooks ;;
+    esac
 }

@@ -54,6 +54,14 @@ class Ghost(Repo):
             text=True,
         )
 
+    def sign_with_new_key(self, key):
+        """An SSH key, which this clone also trusts."""
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+        key.with_suffix(".allowed").write_text(f"* {key.with_suffix('.pub').read_text()}")
+        self.git("config", "gpg.format", "ssh")
+        self.git("config", "user.signingKey", str(key))
+        self.git("config", "gpg.ssh.allowedSignersFile", str(key.with_suffix(".allowed")))
+
     def stage(self, files):
         self.write(files)
         self.git("add", "-A")

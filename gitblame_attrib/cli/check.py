@@ -7,8 +7,10 @@ import click
 from gitblame_attrib.cli import guard_options
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.guard.hooks.installation import hook_status
 from gitblame_attrib.output.guard import check_lines, print_lines
-from gitblame_attrib.output.text import print_json
+from gitblame_attrib.output.hooks import status_notes
+from gitblame_attrib.output.text import print_json, print_notes
 
 
 @click.command("check")
@@ -36,5 +38,6 @@ def command(
         print_json(result)
     else:
         print_lines(check_lines(result, None, result.stops))
+    print_notes(status_notes(hook_status()))
     if result.stops:
         raise click.exceptions.Exit(guard_options.STOPPED)

@@ -6,10 +6,16 @@ import sys
 import click
 
 from gitblame_attrib.cli import guard_options
+from gitblame_attrib.cli import options as shared
+from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
-from gitblame_attrib.guard.hooks.installation import HOOKS, Hooks
+from gitblame_attrib.guard.hooks.folder import CHECKING_HOOKS, HOOKS
+from gitblame_attrib.guard.hooks.installation import Hooks, hook_status
+from gitblame_attrib.guard.hooks.upkeep import is_run_twice, keep_hooks_alive
+from gitblame_attrib.guard.scrub.dates import PRECISIONS, TIME_SETTING, redate_head, redate_tags
 from gitblame_attrib.output.guard import check_lines, print_lines
-from gitblame_attrib.output.text import print_notes
+from gitblame_attrib.output.hooks import status_lines
+from gitblame_attrib.output.text import print_json, print_notes
 
 
 @click.group("hook")
@@ -18,24 +24,61 @@ def command() -> None:
 
 
 @command.command()
-def install() -> None:
-    """Guard this clone. Hooks that are there go on running."""
-    from gitblame_attrib.guard.context import RepositoryContext
-    from gitblame_attrib.guard.hooks.running import prepare
+@click.option(
+    "--time",
+    "precision",
+    type=click.Choice(list(PRECISIONS), case_sensitive=False),
+    help="Round the dates of your commits and tags down to this. [default: as before, or exact]",
+)
+def install(precision: str | None) -> None:
+    """Guard this clone, or repair its hooks. Hooks that are there go on running."""
+    try:
+        _install(precision)
+    except KeyboardInterrupt:
+        print_notes(["Interrupted, so this clone may not be guarded; run `hook install` again."])
+        raise
+    try:
+        from gitblame_attrib.guard.context import RepositoryContext
+        from gitblame_attrib.guard.hooks.running import prepare
 
-    context = RepositoryContext.open()
-    notes = prepare(context)
-    earlier = Hooks.of(context.clone).install()
+        print_notes(prepare(RepositoryContext.open()))
+    except KeyboardInterrupt:
+        print_notes(["The hooks are installed. The first commit will read this project's authors."])
+        raise
+
+
+def _install(precision: str | None) -> None:
+    from gitblame_attrib.guard.places import profile_path
+    from gitblame_attrib.guard.profile import Profile
+
+    clone = Clone.open()
+    Profile.load(profile_path())  # without one, the hooks would stop everything
+    earlier = Hooks(clone).install()
+    if precision:
+        clone.git.run("config", "--local", TIME_SETTING, precision)
     kept = f" Your earlier {', '.join(earlier)} will still run." if earlier else ""
-    print_lines([f"Installed {', '.join(HOOKS)}.{kept}"])
-    print_notes(notes)
+    print_lines([f"Installed {', '.join(CHECKING_HOOKS)}, and hooks that put dates in UTC.{kept}"])
+    sys.stdout.flush()
 
 
 @command.command()
 def uninstall() -> None:
     """Take the guard away, and put earlier hooks back."""
-    removed = Hooks.of(Clone.open()).uninstall()
+    removed = Hooks(Clone.open()).uninstall()
     print("The guard is uninstalled." if removed else "The guard was not installed here.")
+
+
+@command.command()
+@shared.as_json
+def status(as_json: bool) -> None:
+    """Tell whether each hook will really run. Exits with 1 where one will not."""
+    result = hook_status()
+    if as_json:
+        print_json(result)
+    else:
+        print_lines(status_lines(result))
+    if not result.will_run:
+        raise click.exceptions.Exit(guard_options.STOPPED)
 
 
 @command.command()
@@ -43,14 +86,32 @@ def uninstall() -> None:
 @click.argument("arguments", nargs=-1)
 def run(stage: str, arguments: tuple[str, ...]) -> None:
     """What the hooks call, with the arguments that git gave them."""
-    from gitblame_attrib.guard.hooks.running import run_hook
+    clone = Clone.open()
+    try:
+        print_notes(keep_hooks_alive(clone))
+    except (InputError, OSError) as error:  # this hook does run, and must do its own work
+        print_notes([f"Some hooks of the guard will not run, and could not be repaired: {error}"])
+    if stage == "reference-transaction":
+        redate_tags(clone, _read_stdin())
+    elif stage not in CHECKING_HOOKS:
+        redate_head(clone, after_merge=stage == "post-merge")
+    elif not is_run_twice(stage):
+        _check(stage, arguments)
 
-    result, stopped = run_hook(stage, arguments, lambda: os.fsdecode(sys.stdin.buffer.read()))
+
+def _check(stage: str, arguments: tuple[str, ...]) -> None:
+    from gitblame_attrib.guard.hooks.running import message_file, run_hook
+
+    result, stopped = run_hook(stage, arguments, _read_stdin)
     print_lines(check_lines(result, stage, stopped))
     if result.style_stops and (stage == "commit-msg" or (stage == "pre-push" and stopped)):
-        _advise(result.commits, arguments[0] if stage == "commit-msg" else None)
+        _advise(result.commits, message_file(arguments) if stage == "commit-msg" else None)
     if stopped:
         raise click.exceptions.Exit(guard_options.STOPPED)
+
+
+def _read_stdin() -> str:
+    return os.fsdecode(sys.stdin.buffer.read())
 
 
 def _advise(commits: list[str], message: str | None) -> None:

@@ -1,10 +1,12 @@
+import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 import synthetic
 from guarded import ME, MY_ADDRESS, MY_STYLE, MY_ZONE, OTHER_STYLE
-from repos import snapshot
+from repos import address, snapshot
 
 from gitblame_attrib.guard.profile import Profile
 
@@ -48,7 +50,7 @@ def test_the_profile_is_never_put_in_a_repository(cli, public, repo, place):
 @pytest.fixture
 def solo(cli, profile, tmp_path):
     source = synthetic.write_repository(tmp_path / "solo", synthetic.changes("dev-3", MY_STYLE, 25))
-    done = cli("enroll", "--me", MY_ADDRESS, source)
+    done = cli("enroll", "--me", MY_ADDRESS, source, "--fresh")
     assert done.status == 0
     assert "add a repository with more authors" in done.out
     return source
@@ -87,3 +89,34 @@ def test_an_inconsistent_profile_is_refused(cli, alone, profile, enrolled, membe
     done = cli("check")
     assert (done.status, done.out) == (2, "")
     assert "is damaged" in done.err
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_second_enrolment_adds_unless_it_is_fresh(cli, profile, alone, tmp_path, released):
+    if released:
+        shutil.copyfile(Path(__file__).parents[1] / "storage/format-1.profile", profile)
+    first = Profile.load(profile)
+    commits = len(first.own_samples())
+    source = synthetic.write_repository(tmp_path / "second", synthetic.changes("dev-90", 3, 6))
+    for _ in range(2):
+        result = cli("enroll", "--me", address("dev-90"), source, "--json").json
+        assert result["addresses"] == [MY_ADDRESS, address("dev-90")]
+        assert (result["commits"], result["other_authors"]) == (
+            commits + 6,
+            len(first.others.people),
+        )
+    both = Profile.load(profile)
+    assert set(first.passages) < set(both.passages)
+    assert set(first.public_commits) < set(both.public_commits)
+    assert set(first.identifiers.hosts) <= set(both.identifiers.hosts)
+    alone.stage_style(MY_STYLE)
+    alone.stage({"a.txt": MY_ADDRESS})
+    checked = cli("check", "--json").json
+    assert ([each["found"] for each in checked["leaks"]], checked["stops"]) == ([MY_ADDRESS], True)
+    result = cli("enroll", "--me", address("dev-90"), source, "--fresh", "--json").json
+    assert (result["addresses"], result["commits"]) == ([address("dev-90")], 6)
+
+
+def test_one_of_the_other_authors_can_turn_out_to_be_me(cli, profile, public):
+    result = cli("enroll", "--me", address("dev-4"), public.path, "--json").json
+    assert (result["commits"], result["other_authors"]) == (45, 22)

@@ -1,152 +1,194 @@
-"""Puts the hooks in place and takes them away, keeping those that were there.
-
-An earlier hook moves to a folder beside the hooks' own, with links to its old neighbours. It keeps
-its name and its depth, which many hooks rely on.
-"""
+"""Guards a clone and its submodules, tells whether they are still guarded, and repairs them."""
 
 import os
-import re
-import shlex
-import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
-from gitblame_attrib.guard.places import digest
-from gitblame_attrib.storage.files import replacing
+from gitblame_attrib.guard.hooks.folder import HOOKS, HookFolder
+from gitblame_attrib.guard.hooks.redirect import Redirect
 
-HOOKS = ("pre-commit", "commit-msg", "pre-push")
+SETTING = "blame-attrib.guard"
+_PASSED_ON = (
+    "applypatch-msg pre-applypatch pre-merge-commit prepare-commit-msg pre-rebase post-checkout"
+    " post-rewrite pre-auto-gc sendemail-validate".split()
+)
+"""With core.hooksPath on our folder, these are there only to call the user's."""
+_PASSED_ON_IF_USED = (
+    "post-index-change pre-receive update post-receive post-update push-to-checkout p4-changelist"
+    " p4-prepare-changelist p4-post-changelist p4-pre-submit".split()
+)
 
-_SHARED = "blame-attrib.sh"
-_SIGN = b"# The guard of blame-attrib."
-_SETTING = "blame-attrib.guard"
-_EXCLUDED = b"# blame-attrib\n"
-_PACKAGE = Path(__file__).parents[2]
-# A wheel has the scripts inside the package, and a checkout beside it.
-_SCRIPTS = _PACKAGE / "hooks" if (_PACKAGE / "hooks").is_dir() else _PACKAGE.parent / "hooks"
+
+@dataclass(frozen=True)
+class HookStatus:
+    installed: bool
+    folder: str
+    """Where git looks for hooks now."""
+    hooks: dict[str, str | None]
+    """For each hook, why it will not run the guard, or None where it will."""
+    unguarded: list[str]
+    """Submodules and other work trees in which some hook will not."""
+    will_run: bool
 
 
 @dataclass(frozen=True)
 class Hooks:
     clone: Clone
-    folder: Path
-    work_tree: Path | None
-    """Given where the folder is in it, so that git would see what is written there."""
-
-    @classmethod
-    def of(cls, clone: Clone) -> "Hooks":
-        asked = "--is-inside-work-tree", "--path-format=absolute", "--git-path", "hooks"
-        has_work_tree, path = clone.git.line("rev-parse", *asked).split("\n", 1)
-        folder, top = Path(path).resolve(), None
-        if has_work_tree == "true" and not folder.is_relative_to(clone.common_dir):
-            top = Path(clone.git.line("rev-parse", "--show-toplevel"))
-        return cls(clone, folder, top if top and folder.is_relative_to(top) else None)
 
     @property
-    def kept(self) -> Path:
-        return self.folder.with_name(f"{self.folder.name}.before-guard")
+    def is_installed(self) -> bool:
+        return self.clone.config.get(SETTING) == "true"
 
     def install(self) -> list[str]:
         """Returns the earlier hooks, which go on running."""
-        if (self.folder.exists() and not self.folder.is_dir()) or self.folder == self.work_tree:
-            raise InputError(f"core.hooksPath is {self.folder}; unset it, or give hooks a folder.")
-        earlier = [n for n in HOOKS if os.path.lexists(self.folder / n) and not self._is_ours(n)]
-        self.folder.mkdir(parents=True, exist_ok=True)
-        self._hide(True)
-        if earlier or self._user:
-            self.kept.mkdir(exist_ok=True)
-        if self._user:
-            self._user.touch()
-        self.clone.git.run("config", "--local", _SETTING, "true")
-        interpreter = b"python=" + os.fsencode(shlex.quote(sys.executable))
-        self._write(_SHARED, _script(_SHARED).replace(b"python=python3", interpreter, 1))
-        for name in earlier:
-            self._keep(name)
-        for name in HOOKS:
-            self._write(name, _script(name))
-        for name in HOOKS:  # a copy that the pre-commit framework moved aside would run twice
-            if self._is_ours(f"{name}.legacy"):
-                (self.folder / f"{name}.legacy").unlink()
-        if any(os.path.lexists(self.kept / name) for name in HOOKS):
-            self._link_neighbours()
-        return [name for name in HOOKS if os.path.lexists(self.kept / name)]
+        redirect = Redirect(self.clone)
+        theirs = self._others_folder()
+        if theirs.path.exists() and not theirs.path.is_dir() and not redirect.is_on:
+            raise InputError(f"core.hooksPath is {theirs.path}; unset it, or give hooks a folder.")
+        folder = self._own_folder if self._needs_redirect() else self._default_folder
+        if folder == self._own_folder:
+            folder.install([*HOOKS, *_PASSED_ON, *filter(theirs.is_foreign, _PASSED_ON_IF_USED)])
+            redirect.turn_on()
+        else:
+            self._end_redirect()
+            folder.install(HOOKS)
+        self.clone.git.run("config", "--local", SETTING, "true")
+        if (actual := self._folder_in_use()) != folder.path.resolve():
+            raise InputError(
+                f"git still takes its hooks from {actual}, so nothing is guarded; unset"
+                " core.hooksPath where `git config --show-origin core.hooksPath` says."
+            )
+        for submodule in self._submodules():
+            submodule.install()
+        kept = [name for name in HOOKS if os.path.lexists(folder.kept / name)]
+        return [name for name in HOOKS if name in kept or theirs.is_foreign(name)]
 
     def uninstall(self) -> bool:
         """Returns whether the guard was installed."""
-        if not self.clone.git.optional("config", "--local", _SETTING):
+        git = self.clone.git
+        for submodule in self._submodules(all_=True):
+            submodule.uninstall()
+            submodule._forget()
+        if not self.is_installed:
             return False
-        self.clone.git.run("config", "--local", "--unset-all", _SETTING)
-        if self._user:
-            self._user.unlink(missing_ok=True)
-            if any(self.kept.glob(".guards-*")):
-                return True
-        for name in HOOKS:
-            for ours in filter(self._is_ours, (name, f"{name}.legacy")):
-                (self.folder / ours).unlink()
-            if os.path.lexists(self.kept / name) and not os.path.lexists(self.folder / name):
-                (self.kept / name).rename(self.folder / name)
-        (self.folder / _SHARED).unlink(missing_ok=True)
-        for entry in self.kept.glob("*"):
-            if entry.is_symlink() and entry.readlink() == self._link_to(entry.name):
-                entry.unlink()
-        if self.kept.is_dir() and not any(self.kept.iterdir()):
-            self.kept.rmdir()
-        self._hide(self.kept.exists())
+        self._default_folder.uninstall()
+        self._end_redirect()
+        self._forget()
+        if git.line("rev-parse", "--show-superproject-working-tree"):
+            git.run("config", "--local", SETTING, "false")  # or its superproject would put it back
         return True
 
+    def status(self) -> HookStatus:
+        folder = self._folder_in_use()
+        hooks = self._faults(folder)
+        unguarded = []
+        if self.is_installed:
+            others = (*self._submodules(), *self._other_work_trees())
+            unguarded = [str(each.clone.git.folder) for each in others if not each._is_whole()]
+        will_run = not unguarded and not any(hooks.values())
+        return HookStatus(self.is_installed, str(folder), hooks, unguarded, will_run)
+
+    def repair(self) -> bool:
+        """Install again where something has changed since. Returns whether it had to."""
+        if not self.is_installed:
+            return False
+        redirect = Redirect(self.clone)
+        is_exposed = redirect.is_stale if self._is_redirected() else self._expects_hooks_path()
+        if self._is_whole() and not is_exposed:
+            return False
+        self.install()
+        return True
+
+    def _is_whole(self) -> bool:
+        if any(self._faults(self._folder_in_use()).values()):
+            return False
+        return all(each._is_whole() for each in self._submodules())
+
+    def _faults(self, folder: Path) -> dict[str, str | None]:
+        if not self.is_installed:
+            return dict.fromkeys(HOOKS, "it is not installed")
+        if folder not in (self._default_folder.path.resolve(), self._own_folder.path.resolve()):
+            return dict.fromkeys(HOOKS, f"core.hooksPath sends git to {folder}")
+        return {name: HookFolder(folder).fault(name) for name in HOOKS}
+
     @property
-    def _user(self) -> Path | None:
-        """In a folder that other repositories may use too, the sign that this one needs it."""
-        if self.work_tree or self.folder.is_relative_to(self.clone.common_dir):
+    def _default_folder(self) -> HookFolder:
+        return HookFolder(self.clone.common_dir / "hooks")
+
+    @property
+    def _own_folder(self) -> HookFolder:
+        return HookFolder(Redirect(self.clone).folder)
+
+    def _others_folder(self) -> HookFolder:
+        setting = Redirect(self.clone).others_setting()
+        base = self._work_tree or self.clone.common_dir
+        return HookFolder(base / os.path.expanduser(setting)) if setting else self._default_folder
+
+    def _folder_in_use(self) -> Path:
+        asked = "--path-format=absolute", "--git-path", "hooks"
+        return Path(self.clone.git.line("rev-parse", *asked)).resolve()
+
+    def _is_redirected(self) -> bool:
+        return self._own_folder.path.is_dir() and Redirect(self.clone).is_on
+
+    def _needs_redirect(self) -> bool:
+        """Not always, since the pre-commit framework won't install under a core.hooksPath."""
+        is_set = Redirect(self.clone).others_setting() is not None
+        return is_set or self._default_folder.path.is_symlink() or self._expects_hooks_path()
+
+    def _expects_hooks_path(self) -> bool:
+        """Whether the project has hooks of the kind that its setup points core.hooksPath at."""
+        if not (top := self._work_tree) or (top / ".pre-commit-config.yaml").exists():
+            return False
+        return (top / ".husky").is_dir() or (top / ".githooks").is_dir()
+
+    def _end_redirect(self) -> None:
+        """What other programs installed in our folder goes to the default one."""
+        own, default = self._own_folder, self._default_folder
+        Redirect(self.clone).turn_off()
+        own.uninstall()
+        for entry in list(own.path.glob("*")):
+            if not default.is_foreign(entry.name):
+                default.path.mkdir(exist_ok=True)
+                entry.replace(default.path / entry.name)
+        with suppress(OSError):  # either may hold more
+            own.path.rmdir()
+            own.path.parent.rmdir()
+
+    def _forget(self) -> None:
+        if self.clone.git.optional("config", "--local", SETTING):
+            self.clone.git.run("config", "--local", "--unset-all", SETTING)
+
+    @cached_property
+    def _work_tree(self) -> Path | None:
+        if self.clone.git.line("rev-parse", "--is-inside-work-tree") != "true":
             return None
-        return self.kept / f".guards-{digest(str(self.clone.common_dir))[:16]}"
+        return Path(self.clone.git.line("rev-parse", "--show-toplevel"))
 
-    def _is_ours(self, name: str) -> bool:
-        path = self.folder / name
-        return path.is_file() and not path.is_symlink() and _SIGN in path.read_bytes()
-
-    def _keep(self, name: str) -> None:
-        """Move a hook aside. One kept before, which it has since replaced, is not lost."""
-        place = spare = self.kept / name
-        while os.path.lexists(spare):
-            spare = spare.with_name(f"{spare.name}.old")
-        if spare != place:
-            place.rename(spare)
-        (self.folder / name).rename(place)
-
-    def _link_neighbours(self) -> None:
-        for entry in self.folder.iterdir():
-            is_wanted = entry.name not in (*HOOKS, _SHARED) and entry.suffix != ".sample"
-            if is_wanted and not os.path.lexists(self.kept / entry.name):
-                (self.kept / entry.name).symlink_to(self._link_to(entry.name))
-
-    def _link_to(self, name: str) -> Path:
-        return Path("..", self.folder.name, name)
-
-    def _write(self, name: str, script: bytes) -> None:
-        with replacing(self.folder / name) as stream:
-            stream.write(script)
-            os.fchmod(stream.fileno(), 0o755)
-
-    def _hide(self, hidden: bool) -> None:
-        """Keep what is written into the work tree out of every commit, or stop doing so."""
-        if not self.work_tree:
+    def _submodules(self, *, all_: bool = False) -> Iterator["Hooks"]:
+        """Those that are checked out; without `all_`, not those that the user has unguarded."""
+        if not (top := self._work_tree) or not (top / ".gitmodules").exists():
             return
-        ours = [self.kept, *(self.folder / name for name in (*HOOKS, _SHARED))]
-        paths = [str(path.relative_to(self.work_tree)) for path in ours]
-        patterns = (re.sub(r"([\\*?\[ ])", r"\\\1", path) for path in paths)
-        block = _EXCLUDED + os.fsencode("".join(f"/{pattern}\n" for pattern in patterns))
-        exclude = self.clone.common_dir / "info" / "exclude"
-        rest = exclude.read_bytes().replace(block, b"") if exclude.exists() else b""
-        exclude.parent.mkdir(exist_ok=True)
-        with replacing(exclude) as stream:
-            stream.write(block + rest if hidden else rest)
-        git = self.clone.git
-        tracked = git.run("ls-files", "-z", "--", *(f":(top,literal){path}" for path in paths))
-        flag = "--skip-worktree" if hidden else "--no-skip-worktree"
-        git.run("update-index", flag, "-z", "--stdin", stdin=tracked)
+        for row in self.clone.git.line("ls-files", "-sz", "--full-name", ":/").split("\0"):
+            path = top / row.partition("\t")[2]
+            if row.startswith("160000") and (path / ".git").exists():
+                hooks = Hooks(Clone.open(path))
+                if all_ or hooks.clone.config.get(SETTING) != "false":
+                    yield hooks
+
+    def _other_work_trees(self) -> Iterator["Hooks"]:
+        if (self.clone.common_dir / "worktrees").is_dir():
+            for row in self.clone.git.line("worktree", "list", "--porcelain", "-z").split("\0"):
+                path = Path(row.removeprefix("worktree "))
+                if path.is_absolute() and path != self._work_tree and (path / ".git").exists():
+                    yield Hooks(Clone.open(path))
 
 
-def _script(name: str) -> bytes:
-    return (_SCRIPTS / name).read_bytes()
+def hook_status(repo: str | Path | None = None) -> HookStatus:
+    """Whether git will really run each of the guard's hooks in this clone."""
+    return Hooks(Clone.open(Path(repo) if repo else None)).status()

@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.outgoing import Push, guess_push, parse_push
 from gitblame_attrib.guard.checking import check, check_push
 from gitblame_attrib.guard.context import RepositoryContext
+from gitblame_attrib.guard.hooks.upkeep import is_under_framework
 from gitblame_attrib.guard.places import PROFILE_VARIABLE
 from gitblame_attrib.guard.results import STYLE_VARIABLE, Check
 
@@ -19,10 +22,19 @@ def run_hook(stage: str, arguments: Sequence[str], stdin: Callable[[], str]) -> 
         result = check_push(context, push)
         only_warn = os.environ.get(STYLE_VARIABLE, "").lower() == "warn"
         return result, result.gives_away if only_warn else result.stops
-    if stage == "commit-msg" and not arguments:
-        raise InputError("commit-msg needs the file with the message; let git run this hook.")
-    result = check(message=arguments[0] if stage == "commit-msg" else None)
+    result = check(message=message_file(arguments) if stage == "commit-msg" else None)
     return result, result.gives_away
+
+
+def message_file(arguments: Sequence[str]) -> str:
+    """The pre-commit framework passes none where its `files` or `exclude` rule the file out."""
+    if arguments:
+        return arguments[0]
+    git_dir = Clone.open().git_dir
+    files = [*filter(Path.is_file, (git_dir / "COMMIT_EDITMSG", git_dir / "MERGE_MSG"))]
+    if not files or not is_under_framework():
+        raise InputError("commit-msg needs the file with the message; let git run this hook.")
+    return str(max(files, key=lambda file: file.stat().st_mtime_ns))
 
 
 def prepare(context: RepositoryContext) -> list[str]:

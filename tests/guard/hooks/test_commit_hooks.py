@@ -1,7 +1,6 @@
 """Real `git commit`, through the installed hooks."""
 
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -120,8 +119,7 @@ def test_a_check_that_cannot_run_is_an_error(guarded, profile):
     profile.unlink()
     done = commit(guarded)
     assert (done.returncode, "Cannot read the profile" in done.stdout) == (1, True)
-    shared = guarded.path / ".git/hooks/blame-attrib.sh"
-    shared.write_text(shared.read_text().replace(sys.executable, "/gone/python"))
+    next(profile.parent.glob("interpreter-*")).write_text("/gone/python\n")
     done = commit(guarded)
     assert (done.returncode, "nothing was checked" in done.stdout) == (1, True)
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from guarded import ME, MY_STYLE, OTHER_STYLE
+from guarded import ME, MY_ADDRESS, MY_STYLE, OTHER_STYLE
 from pre_commit.clientlib import load_manifest
 from repos import Repo
 
@@ -15,10 +15,13 @@ PRE_COMMIT = (sys.executable, "-m", "pre_commit")
 STAGES = ("-t", "pre-commit", "-t", "commit-msg", "-t", "pre-push")
 
 
-def install_framework(clone, hooks):
+def install_framework(clone, hooks, *options, **settings):
     config = clone.path / ".git/private.yaml"
-    config.write_text(json.dumps({"repos": [{"repo": "local", "hooks": hooks}]}))
-    assert clone.run(*PRE_COMMIT, "install", "--config", str(config), *STAGES).returncode == 0
+    config.write_text(json.dumps({"repos": [{"repo": "local", "hooks": hooks}], **settings}))
+    assert (
+        clone.run(*PRE_COMMIT, "install", "--config", str(config), *STAGES, *options).returncode
+        == 0
+    )
 
 
 @pytest.fixture
@@ -79,3 +82,27 @@ def test_our_own_hooks_live_beside_the_framework_in_either_order(cli, ghost):
     cli("hook", "uninstall")
     done = ghost.run("git", "commit", "--allow-empty", "-m", "Note")
     assert (done.stdout.count("greeting"), done.stdout.count("blame-attrib:")) == (1, 0)
+
+
+def test_a_tag_alone_is_checked_once_the_guard_has_run(framed):
+    assert "its own hooks too" in framed.run("git", "commit", "--allow-empty", "-m", "Note").stdout
+    assert framed.run("git", "push").returncode == 0
+    framed.git("tag", "-am", "Release", "v1", author=ME, email=MY_ADDRESS)
+    done = framed.run("git", "push", "origin", "v1")
+    assert (done.returncode, "tagger" in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(("message", "status"), [("Note", 0), (ME, 1)])
+def test_the_message_is_found_though_the_framework_filters_it_out(framed, message, status):
+    hook = {**load_manifest(MANIFEST)[1], "language": "system"}
+    install_framework(framed, [hook], files="^src/")
+    done = framed.run("git", "commit", "--allow-empty", "-m", message)
+    assert (done.returncode, "of the message" in done.stdout) == (status, bool(status))
+
+
+@pytest.mark.parametrize(("options", "status"), [((), 0), (("--overwrite",), 1)])
+def test_the_framework_installed_later_is_outlived(cli, guarded, options, status):
+    install_framework(guarded, [], *options)
+    assert cli("hook", "status").status == status
+    guarded.slip({"a.txt": ME})
+    assert "push is stopped" in guarded.run("git", "push").stdout

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 from guarded import ME, MY_ADDRESS, OTHER_STYLE, Ghost
 
@@ -82,7 +80,6 @@ def test_nothing_that_names_me_is_written_into_the_clone(guarded, public, profil
     assert guarded.run("git", "push").returncode == 0
     secrets = (ME, MY_ADDRESS, "build-box-7", str(public.path), str(profile.parent))
     for path, (content, _) in contents(guarded.path).items():
-        content = content.replace(sys.executable.encode(), b"")
         assert not [each for each in secrets if each.encode() in content], path
 
 

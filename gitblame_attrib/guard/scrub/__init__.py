@@ -1,0 +1,1 @@
+"""Rewrites commits and tags that are not published yet, so that they give less away."""
