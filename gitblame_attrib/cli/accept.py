@@ -14,6 +14,6 @@ from gitblame_attrib.output.guard import print_lines
 @click.argument("ids", metavar="ID...", nargs=-1, required=True)
 @guard_options.profile
 def command(ids: tuple[str, ...], profile: Path | None) -> None:
-    """Let a giveaway that is harmless pass from now on."""
+    """Let a finding that is harmless pass. The same in a later commit is a new finding."""
     path = accept(profile_path(profile), ids)
     print_lines([f"Accepted. To take that back, delete its line in {path}."])

@@ -1,5 +1,6 @@
 """The clone that somebody is committing to: its refs, and who its commits are by."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.command import Git, GitError
-from gitblame_attrib.git.records import Stamp
+from gitblame_attrib.git.records import Record, Stamp
 from gitblame_attrib.git.repository import as_lines, resolve_commit
 
 LIST_PRESENT = ("rev-list", "--ignore-missing", "--missing=allow-any")
@@ -57,6 +58,10 @@ class Clone:
         path = self.common_dir / "shallow"
         return frozenset(path.read_text().split() if path.is_file() else ())
 
+    def is_cut_off(self, commit: Record) -> bool:
+        """Whether a shallow clone lacks its parents, and so can't tell what it changed."""
+        return bool(commit.parents) and commit.id in self.shallow
+
     @property
     def tips(self) -> list[str]:
         """Where the history that is public, or is about to be, ends."""
@@ -69,10 +74,35 @@ class Clone:
         parts = (row.partition("\n") for row in rows)
         return {name: value if has_value else "true" for name, has_value, value in parts}
 
+    @cached_property
+    def global_config(self) -> list[tuple[str, str]]:
+        """The user's and the system's settings as they are outside every repository.
+
+        Left out are the values that this clone's own configuration repeats, and so has chosen.
+        """
+
+        def listed(*scopes: str, **env: str) -> list[tuple[str, str]]:
+            output = self.git.run("config", "--list", "-z", "--show-scope", env=env)
+            fields = os.fsdecode(output).split("\0")[:-1]
+            rows = zip(fields[::2], fields[1::2], strict=True)
+            return [row.partition("\n")[::2] for scope, row in rows if scope in scopes]
+
+        chosen = listed("local", "worktree")
+        everywhere = listed("global", "system", GIT_DIR=os.devnull)
+        return [row for row in everywhere if row not in chosen]
+
+    def is_set(self, name: str) -> bool:
+        """Whether a boolean setting, named in lower case, is true."""
+        return self.config.get(name, "").lower() not in ("false", "no", "off", "0", "")
+
     def stamp(self, role: str) -> Stamp:
         """The author or the committer that a commit made now would get."""
+        return Stamp.parse(self.ident(role))
+
+    def ident(self, role: str) -> bytes:
+        """That stamp as git would store it."""
         try:
-            return Stamp.parse(self.git.run("var", f"GIT_{role.upper()}_IDENT"))
+            return self.git.run("var", f"GIT_{role.upper()}_IDENT").strip()
         except GitError:
             raise InputError(
                 f"git does not know the {role} of this change; set user.name and user.email"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +14,11 @@ from gitblame_attrib.snippet import to_text
 _STAMP = re.compile(r"(.*?) ?<(.*)> *(-?\d*) *([+-]\d{4})?.*", re.DOTALL)
 _ZONE = re.compile(r"([+-])(0\d|1[0-4])([0-5]\d)")
 _ROLES = ("author", "committer", "tagger")
-_TAG_SIGNATURE = re.compile(rb"^(?=-----BEGIN (?:PGP|SSH) SIGNATURE-----)", re.MULTILINE)
+_SIGNATURE_HEADERS = ("gpgsig", "gpgsig-sha256")
+_STRUCTURE = ("tree", "parent", "object", "type", "tag", *_SIGNATURE_HEADERS)
+_TAG_SIGNATURE = re.compile(
+    rb"^(?=-----BEGIN (?:(?:PGP|SSH) SIGNATURE|(?:PGP|SIGNED) MESSAGE)-----)", re.MULTILINE
+)
 
 
 class Stamp(NamedTuple):
@@ -47,11 +52,24 @@ class Record:
     """By role: author and committer, or tagger."""
     message: bytes
     parents: tuple[str, ...] = ()
-    key: str | None = None
-    """The key that signs it."""
+    signatures: tuple[bytes, ...] = ()
+    """In their armor."""
     tagged: str | None = None
     """What a tag points to."""
     tag_name: str = ""
+    headers: tuple[tuple[str, bytes], ...] = ()
+    """As stored, in whatever encoding: the stamps, and any header that is not a field above."""
+
+    @property
+    def key(self) -> str | None:
+        """The key that signs it."""
+        with suppress(ValueError):
+            return signature_key(self.signatures[0]) if self.signatures else None
+        return None
+
+    @property
+    def committer(self) -> Stamp:
+        return self.stamps.get("committer", self.author)
 
     @property
     def author(self) -> Stamp:
@@ -62,20 +80,30 @@ def read_records(git: Git, ids: Iterable[str]) -> list[Record]:
     return [_parse(id_, content) for id_, content in read_objects(git, ids).items()]
 
 
+def _in_utf8(line: bytes, fields: dict[str, bytes]) -> bytes:
+    """A header as git shows it, where the commit was made under i18n.commitEncoding."""
+    with suppress(LookupError, ValueError):
+        return line.decode(fields["encoding"].decode()).encode()
+    return line
+
+
 def _parse(id_: str, content: bytes) -> Record:
     head, _, message = content.partition(b"\n\n")
-    rows = [row.partition(b" ")[::2] for row in re.split(rb"\n(?! )", head)]
-    fields = {to_text(name): value for name, value in rows}
-    signature = fields.get("gpgsig", fields.get("gpgsig-sha256", b"")).replace(b"\n ", b"\n")
+    parts = (row.partition(b" ") for row in re.split(rb"\n(?! )", head))
+    rows = [(to_text(name), value.replace(b"\n ", b"\n")) for name, _, value in parts]
+    fields = dict(rows)
+    signatures = [value for name, value in rows if name in _SIGNATURE_HEADERS]
     if "object" in fields:
-        message, *signatures = _TAG_SIGNATURE.split(message, 1)
-        signature = b"".join(signatures)
+        message, *appended = _TAG_SIGNATURE.split(message)
+        signatures += appended
+    stamps = {role: _in_utf8(fields[role], fields) for role in _ROLES if role in fields}
     return Record(
         id_,
-        {role: Stamp.parse(fields[role]) for role in _ROLES if role in fields},
+        {role: Stamp.parse(line) for role, line in stamps.items()},
         message,
-        tuple(value.decode() for name, value in rows if name == b"parent"),
-        signature_key(signature),
+        tuple(value.decode() for name, value in rows if name == "parent"),
+        tuple(signatures),
         fields["object"].decode() if "object" in fields else None,
         to_text(fields.get("tag", b"")),
+        tuple(row for row in rows if row[0] not in _STRUCTURE),
     )

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,13 +9,16 @@ import numpy as np
 
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.git.outgoing import Push, read_outgoing
+from gitblame_attrib.git.outgoing import Outgoing, Push, read_outgoing
 from gitblame_attrib.git.records import Record, Stamp, read_records
 from gitblame_attrib.guard.context import RepositoryContext
-from gitblame_attrib.guard.leaks.accepted import split_accepted
+from gitblame_attrib.guard.leaks.accepted import accepted_ids, split_accepted
+from gitblame_attrib.guard.leaks.additions import object_additions
+from gitblame_attrib.guard.leaks.fixes import for_published
 from gitblame_attrib.guard.leaks.giveaways import Giveaways
+from gitblame_attrib.guard.leaks.ownership import is_others_tag, own_relayed
 from gitblame_attrib.guard.pending import PendingChange, committed_changes
-from gitblame_attrib.guard.results import Check, Leak, Unread
+from gitblame_attrib.guard.results import UNREAD, Check, Leak, Unread
 from gitblame_attrib.guard.style.account import Earlier
 from gitblame_attrib.guard.style.judge import Judge
 from gitblame_attrib.guard.style.ranking import Scale
@@ -36,9 +38,7 @@ class _Findings:
         """Look through each commit, and keep of it only its sample."""
         samples = []
         for each in changes:
-            self.leaks += self.giveaways.in_record(each.record)
-            self.leaks += self.giveaways.in_additions(each.record, each.additions)
-            self.leaks += self.giveaways.in_code(each.record, each.code)
+            self.leaks += self.giveaways.in_change(each.record, each.additions, each.code)
             self.unread += each.unread
             samples.append(each.sample)
         return samples
@@ -56,50 +56,63 @@ def check(
     if revisions and message:
         raise InputError("A commit has its own message; give either commits or --message.")
     context = RepositoryContext.open(repo, profile, options)
-    clone = context.clone
+    clone, findings = context.clone, _Findings(context.giveaways())
     if not revisions:
         staged = context.staged(Path(message) if message else None)
-        findings = _Findings(context.giveaways(staged.record.author))
         tips = [*staged.record.parents, *clone.remote_tips.values()]
         return _conclude(context, staged.record.author, findings.search([staged]), findings, tips)
     records = read_records(clone.git, clone.resolve(revisions))
-    author = _main_author(records)
-    findings = _Findings(context.giveaways(author))
     samples = findings.search(committed_changes(clone, context.options.paths, records))
+    if named := {leak.commit for leak in findings.leaks if leak.commit}:
+        local = set(clone.between(clone.remote_tips.values(), named))
+        findings.leaks = [x if x.commit in local else for_published(x) for x in findings.leaks]
     parents = {parent for each in records for parent in each.parents}
     tips = [*clone.tips, *parents.difference(each.id for each in records)]
     until = max((each.author.time for each in records), default=None)
-    return _conclude(context, author, samples, findings, tips, until)
+    return _conclude(context, _main_author(records), samples, findings, tips, until)
+
+
+def find_giveaways(context: RepositoryContext, records: Sequence[Record]) -> list[Leak]:
+    """The giveaways in commits and annotated tags that are not accepted. Style is not judged."""
+    findings = _Findings(context.giveaways())
+    commits = [each for each in records if not each.tagged]
+    findings.search(committed_changes(context.clone, context.options.paths, commits))
+    in_tags = (x for each in records if each.tagged for x in findings.giveaways.in_record(each))
+    return split_accepted(context.profile.path, [*findings.leaks, *in_tags])[0]
 
 
 def check_push(context: RepositoryContext, push: Push) -> Check:
-    """Giveaways in all that is sent; style in the pseudonym's commits that no remote has."""
-    clone, paths = context.clone, context.options.paths
+    """Giveaways in all that the remote lacks; style in the pseudonym's unpublished commits."""
+    clone, findings = context.clone, _Findings(giveaways := context.giveaways())
     outgoing = read_outgoing(clone, push)
-    own = [each for each in outgoing.fresh if _committer(each)[:2] == each.author[:2]]
-    pseudonyms = {each.author.address for each in own}
-    with suppress(InputError):  # pushing needs no identity
-        pseudonyms.add(clone.stamp("author").address)
+    pseudonyms = {r.author.address for r in outgoing.fresh if r.committer[:2] == r.author[:2]}
+    pseudonyms |= giveaways.pseudonyms
     own = [each for each in outgoing.fresh if each.author.address in pseudonyms] or outgoing.fresh
-    author = _main_author(own)
-    findings = _Findings(giveaways := context.giveaways(author))
-
-    def is_mine(record: Record) -> bool:
-        """Upstream's commits are not my doing, nor are those of mine that it already shows."""
-        stamps = record.stamps.values()
-        named = (each for each in stamps if each.address in pseudonyms or giveaways.in_stamp(each))
-        return any(named) and not context.profile.is_public(record.id)
-
-    sent = [*outgoing.fresh, *filter(is_mine, outgoing.relayed)]
-    samples = findings.search(committed_changes(clone, paths, sent))
+    samples = findings.search(committed_changes(clone, context.options.paths, outgoing.fresh))
+    findings.leaks += _in_relayed(context, giveaways, outgoing, pseudonyms)
     for tag in outgoing.tags:
-        if push.certain or is_mine(tag):
+        if not is_others_tag(giveaways, tag, pseudonyms):
             findings.leaks += giveaways.in_record(tag)
-    for ref in push.refs:
-        findings.leaks += giveaways.in_ref(ref)
+    for id_, kind in outgoing.bare_objects.items():
+        additions = object_additions(clone.git, id_, kind)
+        findings.leaks += giveaways.in_files(Record(id_, {}, b"", tagged=id_), additions.changed)
+    for ref, id_ in outgoing.new_refs.items():
+        findings.leaks += giveaways.in_ref(ref, id_)
     judged = {each.id for each in own}
     samples = [sample for sample in samples if sample.id in judged]
-    return _conclude(context, author, samples, findings, outgoing.published)
+    return _conclude(context, _main_author(own), samples, findings, outgoing.published)
+
+
+def _in_relayed(
+    context: RepositoryContext, giveaways: Giveaways, outgoing: Outgoing, pseudonyms: set[str]
+) -> list[Leak]:
+    """The giveaways in those of my commits that some other remote has."""
+    findings, mine = _Findings(giveaways), own_relayed(giveaways, outgoing.relayed, pseudonyms)
+    findings.search(committed_changes(context.clone, context.options.paths, mine))
+    accepted = accepted_ids(context.profile.path)
+    stopping = {leak.commit for leak in findings.leaks if leak.commit and leak.id not in accepted}
+    there = outgoing.destination.has_behind_new_commits(stopping) if stopping else set()
+    return [for_published(leak) for leak in findings.leaks if leak.commit not in there]
 
 
 def _conclude(
@@ -137,8 +150,11 @@ def _conclude(
     tipped = account.linkable and not judge.verdict_of(earlier.scores, earlier.lines).linkable
 
     leaks, accepted = split_accepted(context.profile.path, findings.leaks)
-    stops = change.linkable or tipped or any(leak.stops for leak in leaks)
-    unread = list(dict.fromkeys(findings.unread))
+    unsearched = [leak for leak in leaks if leak.kind == UNREAD]
+    stops = change.linkable or tipped or any(leak.stops for leak in leaks) or bool(unsearched)
+    unread = [Unread(leak.path or "", leak.found, False) for leak in unsearched]
+    named = {each.path for each in unread}
+    unread = list(dict.fromkeys([*unread, *(x for x in findings.unread if x.path not in named)]))
     commits = [sample.id for sample in samples if sample.id]
     return Check(change, account, tipped, leaks, accepted, unread, stops, commits)
 
@@ -151,7 +167,3 @@ def _most_like_me(judge: Judge, scores: Scores) -> list[int]:
 def _main_author(records: Sequence[Record]) -> Stamp | None:
     counts = Counter(record.author.address for record in records)
     return max((each.author for each in records), key=lambda a: counts[a.address], default=None)
-
-
-def _committer(record: Record) -> Stamp:
-    return record.stamps.get("committer", record.author)

@@ -89,13 +89,8 @@ class RepositoryContext:
         basis = self.project.revision if self.project.discounts else None
         return Account(self.clone, author, judge, self.options.paths, self.cache, basis)
 
-    def giveaways(self, author: Stamp | None = None) -> Giveaways:
-        return Giveaways(
-            self.profile.identifiers.with_this_machine(),
-            self.profile.passages,
-            self.project.common_zones(self._ignored(author)),
-            str(self.clone.common_dir),
-        )
+    def giveaways(self) -> Giveaways:
+        return Giveaways.of(self.clone, self.profile)
 
     def _ignored(self, author: Stamp | None) -> frozenset[str]:
         identifiers = self.profile.identifiers

@@ -9,7 +9,6 @@ from gitblame_attrib.corpus.filters.paths import PathFilter
 from gitblame_attrib.corpus.history.changes import split_change
 from gitblame_attrib.corpus.history.commits import is_revert, message_snippet
 from gitblame_attrib.git.clone import Clone
-from gitblame_attrib.git.patches import FilePatch
 from gitblame_attrib.git.records import Record, offset_minutes
 from gitblame_attrib.guard.leaks.additions import Additions, committed_additions, staged_additions
 from gitblame_attrib.guard.results import Unread
@@ -26,21 +25,22 @@ class PendingChange:
     sample: Sample
     """What style is judged on: those lines up to a cap, and the message."""
     unread: list[Unread]
+    """The source files whose style can't be judged."""
 
 
 def staged_change(clone: Clone, paths: PathFilter, message: Path | None = None) -> PendingChange:
     record = staged_record(clone, message)
-    return _pending_change(record, staged_additions(clone.git, record.parents), paths)
+    return _pending_change(record, staged_additions(clone.git, record.parents, paths), paths)
 
 
 def committed_changes(
     clone: Clone, paths: PathFilter, records: Sequence[Record]
 ) -> Iterator[PendingChange]:
-    cut_off = {each.id for each in records if each.parents and each.id in clone.shallow}
-    found = committed_additions(clone.git, [each for each in records if each.id not in cut_off])
+    whole = [each for each in records if not clone.is_cut_off(each)]
+    found = committed_additions(clone.git, whole, paths)
     for record in records:
-        unknown = Additions(unread={f"the files of {record.id[:10]}": left_out.SHALLOW})
-        yield _pending_change(record, unknown if record.id in cut_off else next(found), paths)
+        additions = Additions() if clone.is_cut_off(record) else next(found)
+        yield _pending_change(record, additions, paths)
 
 
 def _pending_change(record: Record, additions: Additions, paths: PathFilter) -> PendingChange:
@@ -60,23 +60,6 @@ def _pending_change(record: Record, additions: Additions, paths: PathFilter) -> 
         own_names=names,
         utc_offset=offset_minutes(author.zone),
     )
-    unread = [Unread(path, reason, False) for path, reason in additions.unread.items()]
-    unread += [
-        Unread(file.path, left_out.LFS_POINTER, False)
-        for file in additions.files
-        if _is_lfs_pointer(file)
-    ]
-    unread += [
-        Unread(path, reason, True)
-        for path, reason in change.skipped.items()
-        if reason in left_out.UNREADABLE
-    ]
+    skipped = {path: why for path, why in change.skipped.items() if why in left_out.UNREADABLE}
+    unread = [Unread(path, why, True) for path, why in (additions.unpatched | skipped).items()]
     return PendingChange(record, additions, code, sample, unread)
-
-
-def _is_lfs_pointer(file: FilePatch) -> bool:
-    """Git LFS sends the real content by itself, and git never shows it."""
-    runs = file.hunks[0].added
-    return any(
-        line.startswith(b"oid sha256:") for start, run in runs if start < 3 for line in run[:2]
-    )

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 LINKABLE, NOT_DETECTED, TOO_LITTLE = "linkable", "not-detected", "too-little"
 LITTLE_TEXT, FEW_AUTHORS = "little-text", "few-authors"
+SIGNING_KEY, TIME_ZONE, COPIED, UNREAD = "signing-key", "time-zone", "copied-code", "unread"
 STYLE_VARIABLE = "BLAME_ATTRIB_STYLE"
 """Set to `warn`, it lets a push go ahead despite its style."""
 
@@ -56,6 +57,8 @@ class Leak:
     commit: str | None = None
     path: str | None = None
     line: int | None = None
+    inside: str | None = None
+    """The part of the file that has it, such as a member of an archive."""
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,9 @@ from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Record, Stamp, read_records
-from gitblame_attrib.git.signing import configured_key
 from gitblame_attrib.snippet import split_lines
 
 _SCISSORS = b" ------------------------ >8 ------------------------"
-_FALSE = ("false", "no", "off", "0", "")
 
 
 def staged_record(clone: Clone, message: Path | None = None) -> Record:
@@ -21,15 +19,14 @@ def staged_record(clone: Clone, message: Path | None = None) -> Record:
         raise InputError("A bare repository has no staged change; name a commit or a range A..B.")
     merge_head = clone.git_dir / "MERGE_HEAD"
     merged = merge_head.read_text().split() if merge_head.is_file() else []
-    signs = clone.config.get("commit.gpgsign", "").lower() not in _FALSE
-    key = os.path.expanduser(clone.config.get("user.signingkey", ""))
-    stamps = {role: clone.stamp(role) for role in ("author", "committer")}
+    idents = {role: clone.ident(role) for role in ("author", "committer")}
+    stamps = {role: Stamp.parse(ident) for role, ident in idents.items()}
     return Record(
         "",
         stamps,
         _read_message(clone, message) if message else b"",
         (*_parents(clone, stamps["author"], stamps["committer"]), *merged),
-        configured_key(key) if signs and key else None,
+        headers=tuple(idents.items()),
     )
 
 
@@ -57,7 +54,12 @@ def _read_message(clone: Clone, path: Path) -> bytes:
     # Git tells its hooks this way that no editor runs, and then it keeps comment lines.
     edited = os.environ.get("GIT_EDITOR") != ":"
     cleanup = clone.config.get("commit.cleanup", "default")
-    kept = re.split(b"(?m)^" + comment + _SCISSORS + b"$", text)[0] if edited else text
+    kept, *below = re.split(b"(?m)^" + comment + _SCISSORS + b"$", text, maxsplit=1)
+    written_for = _scissors_option(below[0], comment) if below and edited else None
+    if written_for == "scissors":
+        cleanup = written_for
+    if not (written_for or clone.is_set("commit.verbose") or (edited and cleanup == "scissors")):
+        kept = text
     if len(content) > MAX_FILE_BYTES and kept == text:
         raise InputError(f"The message in {path} is over {MAX_FILE_BYTES >> 20} MiB; shorten it.")
     if b"\0" in kept or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -65,3 +67,16 @@ def _read_message(clone: Clone, path: Path) -> bytes:
     if cleanup == "strip" or (cleanup == "default" and edited):
         return re.sub(b"(?m)^" + comment + b".*\n?", b"", kept)
     return kept
+
+
+def _scissors_option(below: bytes, comment: bytes) -> str | None:
+    """The option for which git wrote a scissors line, told by what follows it; None if git didn't.
+
+    A hook is not shown git's options. With -v git writes two comment lines and the diff, and with
+    --cleanup=scissors it writes the status too.
+    """
+    notes, diff, _ = below.partition(b"\ndiff --git ")
+    lines = [line for line in notes.split(b"\n") if line]
+    if len(lines) < 2 or not all(re.match(comment, line) for line in lines):
+        return None
+    return "verbose" if diff or len(lines) == 2 else "scissors"

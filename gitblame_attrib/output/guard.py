@@ -6,6 +6,7 @@ from gitblame_attrib.guard.results import (
     FEW_AUTHORS,
     NOT_DETECTED,
     STYLE_VARIABLE,
+    UNREAD,
     Check,
     Enrolment,
     Leak,
@@ -21,7 +22,9 @@ _KINDS = {
     "home-path": "your user name ({}) in a home path",
     "host": "your host name ({})",
     "signing-key": "your public commits' key {}",
-    "time-zone": "your time zone ({}), rare here,",
+    "time-zone": "your time zone ({})",
+    "user-name": "your user name ({})",
+    "own-commit": "a commit of your public identity ({})",
     "copied-code": "a passage of your public code ({})",
 }
 _JUDGED: dict[str | None, str] = {
@@ -57,7 +60,7 @@ def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str
     action = "push" if stage == "pre-push" else "commit"
     if stage:
         yield f"blame-attrib: This {action} " + ("is stopped." if stopped else "goes ahead, but:")
-    yield from _leaks(leaks) if leaks else [f"{no_giveaway}."]
+    yield from leak_lines(leaks) if leaks else [f"{no_giveaway}."]
     if early:
         yield style
         yield from _unread(result)
@@ -121,35 +124,41 @@ def _style(verdict: Verdict) -> str:
     return f"LINKABLE: {rank}."
 
 
-def _leaks(leaks: list[Leak]) -> Iterator[str]:
-    """Each finding once, however often it recurs, and each fix once."""
-    alike: dict[str, list[Leak]] = {}
+def leak_lines(leaks: list[Leak]) -> Iterator[str]:
+    """Each fix once, after the first few findings that it mends."""
+    by_fix: dict[str, dict[str, Leak]] = {}
     for leak in leaks:
-        alike.setdefault(leak.id, []).append(leak)
-    by_fix: dict[str, list[Leak]] = {}
-    for first, *_ in list(alike.values())[:_SHOWN]:
-        by_fix.setdefault(first.fix, []).append(first)
-    for fix, group in by_fix.items():
-        for leak in group:
-            what, more = _KINDS[leak.kind].format(leak.found), len(alike[leak.id]) - 1
-            again = f", and in {count(more, 'more place')}" if more else ""
-            yield f"{'Giveaway' if leak.stops else 'Warning'}: {what} {_leak_place(leak)}{again}."
+        by_fix.setdefault(leak.fix, {}).setdefault(leak.id, leak)
+    shown = 0
+    for fix, group in list(by_fix.items())[:_SHOWN]:
+        first = list(group.values())[: max(_SHOWN - shown, 1)]
+        shown += len(first)
+        yield from map(_leak, first)
         yield f"  Fix: {fix}"
-        yield f"  Or, if it is harmless: blame-attrib accept {' '.join(each.id for each in group)}"
-    if len(alike) > _SHOWN:
-        yield f"And {len(alike) - _SHOWN} more, which `blame-attrib check --json` lists."
+        yield f"  Or, if it is harmless: blame-attrib accept {' '.join(each.id for each in first)}"
+    if more := sum(map(len, by_fix.values())) - shown:
+        yield f"And {more} more. `blame-attrib check --json`, given the commits, lists all."
 
 
-def _leak_place(leak: Leak) -> str:
+def _leak(leak: Leak) -> str:
+    if leak.kind == UNREAD:
+        stops = "" if leak.stops else ", which will stop a push"
+        return f"Not searched{stops}: {_spot(leak)}{_of(leak.commit)} ({leak.found})."
     place = {
-        "file": f"at {leak.path}:{leak.line}",
+        "file": f"at {_spot(leak)}",
         "path": f"in the file name {leak.path}",
         "ref": f"in the ref name {leak.path}",
+        "submodule": f"in the submodule {leak.path}",
         "message": f"in line {leak.line} of the message",
         "trailer": f"in the trailer at line {leak.line} of the message",
         "signature": "in the signature",
     }.get(leak.where, f"in the {leak.where} field")
-    return place + _of(leak.commit)
+    return f"Giveaway: {_KINDS[leak.kind].format(leak.found)} {place}{_of(leak.commit)}."
+
+
+def _spot(leak: Leak) -> str:
+    inside = f" > {leak.inside}" if leak.inside else ""
+    return f"{leak.path or 'the ' + leak.where}{inside}" + (f":{leak.line}" if leak.line else "")
 
 
 def _place(place: Place) -> str:
@@ -162,8 +171,9 @@ def _of(commit: str | None) -> str:
 
 
 def _unread(result: Check) -> Iterator[str]:
-    for each in result.not_looked_at[:_SHOWN]:
-        extent = " for style" if each.searched else ""
-        yield f"Not looked at{extent}: {each.path} ({each.reason})."
-    if len(result.not_looked_at) > _SHOWN:
-        yield f"Not looked at: {count(len(result.not_looked_at) - _SHOWN, 'more file')}."
+    """What was not searched is among the findings. Here are the files that only style missed."""
+    unjudged = [each for each in result.not_looked_at if each.searched]
+    for each in unjudged[:_SHOWN]:
+        yield f"Not looked at for style: {each.path} ({each.reason})."
+    if len(unjudged) > _SHOWN:
+        yield f"Not looked at for style: {count(len(unjudged) - _SHOWN, 'more file')}."

@@ -18,7 +18,11 @@ def run_hook(stage: str, arguments: Sequence[str], stdin: Callable[[], str]) -> 
     """The result, and whether git must stop."""
     if stage == "pre-push":
         context = RepositoryContext.open()
-        push = parse_push(arguments[0], stdin()) if arguments else _framework_push(context)
+        push = (
+            parse_push(arguments[0], stdin(), *arguments[1:2])
+            if arguments
+            else _framework_push(context)
+        )
         result = check_push(context, push)
         only_warn = os.environ.get(STYLE_VARIABLE, "").lower() == "warn"
         return result, result.gives_away if only_warn else result.stops

@@ -1,76 +1,147 @@
 """All that a commit or the index adds, to files of every kind."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import NamedTuple
+from posixpath import basename
+from typing import NamedTuple, TypeVar
 
-from gitblame_attrib.corpus.filters.paths import why_not_loaded
+from gitblame_attrib.corpus.filters.paths import PathFilter, why_not_loaded
 from gitblame_attrib.corpus.history.hunks import COMMIT_LINE, DIFF_TREE
 from gitblame_attrib.git.clone import LIST_PRESENT
 from gitblame_attrib.git.command import Git
 from gitblame_attrib.git.patches import PATCH_OPTIONS, FilePatch, Hunk, parse_patch
 from gitblame_attrib.git.records import Record
-from gitblame_attrib.git.repository import as_lines, object_sizes, read_objects
+from gitblame_attrib.git.repository import as_lines, object_sizes
+from gitblame_attrib.snippet import split_lines
 from gitblame_attrib.workers import chunks
 
 _RAW = ("-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
-_LINK, _NOT_BLOBS = b"120000", (b"000000", b"160000")
+_SUBMODULE, _ABSENT = b"160000", b"000000"
 _COMMITS_AT_ONCE = 100
+_BYTES_AT_ONCE = 8 << 20
+_SMALL_BYTES = 100_000
+"""A file that is not source code stays in the patch up to this size, to keep git's calls few."""
+_RENAME_CANDIDATES = 20
+_Item = TypeVar("_Item")
+
+
+class ChangedFile(NamedTuple):
+    path: str
+    blob: str
+    """For a submodule, its commit."""
+    size: int | None
+    """None if the blob is missing."""
+    before: tuple[str, ...] = ()
+    """Its blob in each parent. For a new path, the deleted files that it may have been."""
+    is_new: bool = True
+    is_submodule: bool = False
+
+    @property
+    def needs_search(self) -> bool:
+        return not self.is_submodule and self.blob not in self.before
 
 
 @dataclass(slots=True)
 class Additions:
+    changed: list[ChangedFile] = field(default_factory=list)
     files: list[FilePatch] = field(default_factory=list)
-    links: dict[str, bytes] = field(default_factory=dict)
-    """Where each new symbolic link points."""
-    new_paths: list[str] = field(default_factory=list)
-    unread: dict[str, str] = field(default_factory=dict)
-    """Files that are too large or missing, with the reason."""
+    """The added lines, of source files at least."""
+    unpatched: dict[str, str] = field(default_factory=dict)
+    """Source files that are too large for a patch, or missing, with the reason."""
 
 
 class _Entry(NamedTuple):
     path: str
-    status: bytes
     mode: bytes
-    blobs: tuple[str, ...]
-    """The file after the change and before it, where it exists."""
+    new: str
+    old: str | None
+    """None where there was no file."""
 
 
-def staged_additions(git: Git, parents: Sequence[str]) -> Additions:
+class _Survey(NamedTuple):
+    """One comparison before its patch is made."""
+
+    additions: Additions
+    unwanted: list[str]
+    """The paths that the patch must leave out."""
+    size: int
+    whole: list[ChangedFile]
+    """Source files whose earlier version can't be compared with, so all their lines count."""
+
+    def with_patch(self, git: Git, patch: bytes) -> Additions:
+        files = list(parse_patch(patch))
+        for file in self.whole:
+            if lines := split_lines(git.run("cat-file", "blob", file.blob)):
+                files.append(FilePatch(file.path, [Hunk([(1, lines)])]))
+        return replace(self.additions, files=files)
+
+
+def staged_additions(git: Git, parents: Sequence[str], paths: PathFilter) -> Additions:
     """What the index has and none of the parents does."""
-    bases = parents or [git.line("hash-object", "-t", "tree", "--stdin")]
     diff = ("diff-index", "--cached", "--ita-invisible-in-index")
 
     def against(base: str) -> Additions:
-        (entries,) = _entries(b"index\0" + git.run(*diff, *_RAW, base, "--"))
-        ((additions, unwanted),) = _survey(git, [entries])
-        patch = git.run(*diff, *PATCH_OPTIONS, base, *_all_but(unwanted))
-        return replace(additions, files=list(parse_patch(patch)))
+        raw = b"index\0" + git.run(*diff, *_RAW, base, "--")
+        (survey,) = _survey(git, _entries(raw), paths)
+        patch = git.run(*diff, *PATCH_OPTIONS, base, *_all_but(survey.unwanted))
+        return survey.with_patch(git, patch)
 
-    return _common([against(base) for base in bases])
+    return _common([against(base) for base in parents or [_empty_tree(git)]])
 
 
-def committed_additions(git: Git, commits: Sequence[Record]) -> Iterator[Additions]:
+def committed_additions(
+    git: Git, commits: Sequence[Record], paths: PathFilter
+) -> Iterator[Additions]:
     """What each commit has and none of its parents does."""
     for batch in chunks(commits, _COMMITS_AT_ONCE):
         pairs = [f"{each.id} {parent}".strip() for each in batch for parent in each.parents or [""]]
-        found = iter(_compare(git, pairs))
+        found = _compare(git, pairs, paths)
         yield from (_common([next(found) for _ in each.parents or [""]]) for each in batch)
 
 
-def _compare(git: Git, pairs: Sequence[str]) -> list[Additions]:
-    surveys = _survey(git, _entries(git.run(*DIFF_TREE, *_RAW, stdin=as_lines(pairs))))
-    patches: list[bytes] = []
-    for unwanted, group in groupby(zip(pairs, surveys, strict=True), lambda each: each[1][1]):
-        asked = as_lines(pair for pair, _ in group)
-        output = git.run(*DIFF_TREE, *PATCH_OPTIONS, *_all_but(unwanted), stdin=asked)
-        patches += COMMIT_LINE.split(b"\n" + output)[2::2]
-    return [
-        replace(additions, files=list(parse_patch(patch)))
-        for (additions, _), patch in zip(surveys, patches, strict=True)
-    ]
+def object_additions(git: Git, id_: str, kind: str) -> Additions:
+    """All of a tree or a blob that is sent without a commit."""
+    if kind == "blob":
+        return Additions([ChangedFile(id_[:10], id_, present_sizes(git, [id_]).get(id_))])
+    raw = b"tree\0" + git.run("diff-tree", "-r", *_RAW, _empty_tree(git), id_)
+    return _survey(git, _entries(raw), PathFilter())[0].additions
+
+
+def present_sizes(git: Git, blobs: Iterable[str]) -> dict[str, int]:
+    """The size of each blob that is here. A partial clone fetches none."""
+    present = git.run(*LIST_PRESENT, "--objects", "--stdin", stdin=as_lines(blobs))
+    return object_sizes(git, present.decode().split())
+
+
+def batches(items: Iterable[_Item], size: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+    """Runs of items that are small enough to have in memory together."""
+    batch: list[_Item] = []
+    total = 0
+    for item in items:
+        if batch and total + size(item) > _BYTES_AT_ONCE:
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += size(item)
+    if batch:
+        yield batch
+
+
+def _empty_tree(git: Git) -> str:
+    return git.line("hash-object", "-t", "tree", "--stdin")
+
+
+def _compare(git: Git, pairs: Sequence[str], paths: PathFilter) -> Iterator[Additions]:
+    surveys = _survey(git, _entries(git.run(*DIFF_TREE, *_RAW, stdin=as_lines(pairs))), paths)
+    for unwanted, group in groupby(zip(pairs, surveys, strict=True), lambda row: row[1].unwanted):
+        for batch in batches(group, lambda row: row[1].size):
+            asked = as_lines(pair for pair, _ in batch)
+            output = git.run(*DIFF_TREE, *PATCH_OPTIONS, *_all_but(unwanted), stdin=asked)
+            patches = COMMIT_LINE.split(b"\n" + output)[2::2]
+            for (_, survey), patch in zip(batch, patches, strict=True):
+                yield survey.with_patch(git, patch)
 
 
 def _entries(raw: bytes) -> list[list[_Entry]]:
@@ -81,36 +152,43 @@ def _entries(raw: bytes) -> list[list[_Entry]]:
         if not row.startswith(b":"):
             comparisons.append([])
             continue
-        old_mode, mode, old, new, status = row[1:].split()
-        versions = ((mode, new), (old_mode, old))
-        blobs = tuple(blob.decode() for kind, blob in versions if kind not in _NOT_BLOBS)
-        comparisons[-1].append(_Entry(os.fsdecode(next(fields)), status, mode, blobs))
+        old_mode, mode, old, new, _ = row[1:].split()
+        before = None if old_mode in (_ABSENT, _SUBMODULE) else old.decode()
+        comparisons[-1].append(_Entry(os.fsdecode(next(fields)), mode, new.decode(), before))
     return comparisons
 
 
-def _survey(git: Git, comparisons: Sequence[list[_Entry]]) -> list[tuple[Additions, list[str]]]:
-    """For each comparison, all but the patch, and the paths that the patch must leave out."""
+def _survey(git: Git, comparisons: Sequence[list[_Entry]], paths: PathFilter) -> list[_Survey]:
     every = [entry for entries in comparisons for entry in entries]
-    asked = as_lines({blob for entry in every for blob in entry.blobs})
-    present = git.run(*LIST_PRESENT, "--objects", "--stdin", stdin=asked).decode().split()
-    sizes = object_sizes(git, present)
-    links = {entry.blobs[0] for entry in every if entry.mode == _LINK} & sizes.keys()
-    targets = read_objects(git, links) if links else {}
-    surveys = []
-    for entries in comparisons:
-        additions, unwanted = Additions(), []
-        for path, status, mode, blobs in entries:
-            reasons = [reason for blob in blobs if (reason := why_not_loaded(sizes.get(blob)))]
-            if status == b"A":
-                additions.new_paths.append(path)
-            if reasons:
-                unwanted.append(path)
-                if status != b"D":
-                    additions.unread[path] = reasons[0]
-            elif mode == _LINK:
-                additions.links[path] = targets[blobs[0]]
-        surveys.append((additions, unwanted))
-    return surveys
+    blobs = {entry.new for entry in every if entry.mode not in (_ABSENT, _SUBMODULE)}
+    sizes = present_sizes(git, blobs | {entry.old for entry in every if entry.old})
+    return [_survey_one(entries, sizes, paths) for entries in comparisons]
+
+
+def _survey_one(entries: list[_Entry], sizes: dict[str, int], paths: PathFilter) -> _Survey:
+    additions, unwanted, total, whole = Additions(), [], 0, []
+    deleted = {each.old: each.path for each in entries if each.old and each.mode == _ABSENT}
+    by_name = {basename(path): blob for blob, path in deleted.items()}
+    others = list(deleted)[:_RENAME_CANDIDATES]
+    for path, mode, new, old in entries:
+        known = old or (new if new in deleted else by_name.get(basename(path)))
+        before = (known,) if known else tuple(others)
+        file = ChangedFile(path, new, sizes.get(new), before, not old, mode == _SUBMODULE)
+        if mode != _ABSENT:
+            additions.changed.append(file)
+        has_blob = mode not in (_ABSENT, _SUBMODULE)
+        versions = [sizes.get(blob) for blob in (new if has_blob else None, old) if blob]
+        size, is_source = sum(filter(None, versions)), bool(paths.language(path))
+        if not any(map(why_not_loaded, versions)) and (is_source or size <= _SMALL_BYTES):
+            total += size
+            continue
+        unwanted.append(path)
+        if is_source and has_blob:
+            if reason := why_not_loaded(file.size):
+                additions.unpatched[path] = reason
+            else:
+                whole.append(file)
+    return _Survey(additions, unwanted, total, whole)
 
 
 def _all_but(paths: Sequence[str]) -> list[str]:
@@ -128,14 +206,18 @@ def _common(against_parents: Sequence[Additions]) -> Additions:
             for start, lines in hunk.added
             for offset in range(len(lines))
         }
+        theirs = {file.path: file for file in other.changed}
         first = Additions(
+            [
+                file._replace(before=file.before + same.before, is_new=file.is_new and same.is_new)
+                for file in first.changed
+                if (same := theirs.get(file.path))
+            ],
             [
                 FilePatch(file.path, [_within(hunk, file.path, added) for hunk in file.hunks])
                 for file in first.files
             ],
-            {path: target for path, target in first.links.items() if path in other.links},
-            sorted(set(first.new_paths) & set(other.new_paths)),
-            {path: reason for path, reason in first.unread.items() if path in other.unread},
+            {path: reason for path, reason in first.unpatched.items() if path in other.unpatched},
         )
     return first
 

@@ -10,7 +10,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-EMAIL, NAME, HOME_PATH, HOST = "email", "name", "home-path", "host"
+from gitblame_attrib.guard.leaks.spellings import Spellings
+
+EMAIL, NAME, HOME_PATH, HOST, USER = "email", "name", "home-path", "host", "user-name"
 
 _SHARED_BY_MANY = frozenset(
     "admin administrator app archlinux computer debian default desktop dev docker ec2-user fedora"
@@ -18,7 +20,9 @@ _SHARED_BY_MANY = frozenset(
     " macbook-pro me nixos nobody node none pc pi raspberrypi root runner runsc sandbox server test"
     " ubuntu unknown user username vagrant vm vscode".split()
 )
-_ACCENTS = re.compile(r"[\u0300-\u036f]")
+_UNSEEN = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\u2060]")  # accents, and no width
+_STROKED = dict(zip("øłđıæœ", ("o", "l", "d", "i", "ae", "oe"), strict=True))
+_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _FORGE_ADDRESS = re.compile(r"(?:\d+[+-])?(.+)@users\.noreply\..+")
 _START, _END = r"(?<![a-z0-9])", r"(?![a-z0-9])"
 # A single word may be a common one, so it counts only where it can be nothing but a name.
@@ -30,6 +34,23 @@ _BEFORE_PERSON = (
 )
 _BEFORE_HOST = r"(?:\w@|://|\\\\|(?:host|hostname|machine)[\"']?(?: ?[:=] ?[\"']?| [\"']))"
 _HOME = r"(?:[/\\](?:home|users)(?:/|\\+)|(?<![\w~])~(?=[\w.-]+/))"
+_FORGE = r"(?:git(?:hub|lab)\.com|codeberg\.org|bitbucket\.org)[/:]"
+_AT = r"(?:\+[\w.-]+)?(?:@|%40| ?[\[({<_]at[\])}>_] ?| at | @ )"
+_DOT = r"(?:\.| ?[\[({<_]dot[\])}>_] ?| dot )"
+# Between the parts of a name: spaces, or a line break with the marks of a comment or a string.
+_WRAP = r"[ \t\"'\\+*/#]{0,40}[\r\n\v][\s\"'#*/;%>!|+:-]{0,80}(?:(?:rem|dnl) +)?"
+_GAP = rf"(?:[ \t]{{1,40}}|[_+~\0'-]|\. ?|{_WRAP})"
+_NEXT_CELL = r"(?:[\"']?[,;|\t][\"']?|[\"'], [\"']| \| )"
+_VALUE_START = r"(?:(?<=[:=\"'])|(?<=[:=] ))"
+_NEXT_FIELD = r"[\"']?[,;]?\s{0,80}(?:- )?[\"']?[\w.-]{1,30}[\"']? ?[:=] ?[\"']?"
+_GIVEN_LABEL = r"(?:(?:first|given|fore|f)[ _-]?names?|(?:first|given)(?=[\"':=>]))\W{1,12}"
+_FAMILY_LABEL = r"(?:(?:last|family|sur|l)[ _-]?names?|(?:last|family)(?=[\"':=>]))\W{1,12}"
+_REACH = 400
+"""No match reaches further from its rule's hint."""
+_SHORTEST_IN_BINARY = 5
+"""Bytes. Anything shorter turns up in compressed data by chance."""
+_UNMISTAKABLE = 9
+"""A mark of this length needs no word boundary in binary data, which has none between fields."""
 
 
 class Match(NamedTuple):
@@ -37,6 +58,8 @@ class Match(NamedTuple):
     mark: str
     line: int
     """Counted from 0."""
+    context: str
+    """The text around it on its line."""
 
 
 class _Rule(NamedTuple):
@@ -45,6 +68,8 @@ class _Rule(NamedTuple):
     hint: str
     """Text without it can't match, which saves compiling and running the pattern."""
     pattern: str
+    bounded: bool = False
+    """Whether the pattern must be whole words."""
 
 
 @dataclass(frozen=True)
@@ -66,17 +91,38 @@ class Identifiers:
     def is_my_name(self, name: str) -> bool:
         return fold(name).strip() in _telling([*self.names, *self._handles])
 
-    def find(self, text: str) -> Iterator[Match]:
+    def is_my_user(self, name: str) -> bool:
+        return fold(name) in _telling(self.users) or self.is_my_name(name)
+
+    def search(self, data: bytes) -> list[Match]:
+        """Each mark on each line, in whatever spelling."""
+        found: dict[tuple[str, str, int], Match] = {}
+        for text in self.spellings.readings(data):
+            for match in self.find(text, binary="\0" in text):
+                found.setdefault(match[:3], match)
+        return list(found.values())
+
+    def find(self, text: str, *, binary: bool = False) -> Iterator[Match]:
         """Each mark on each line. A name inside one of my addresses or paths is not told twice."""
         text = fold(text)
+        taken: set[int] = set()
         for rule in self._rules:
-            if rule.hint in text:
-                line = position = 0
-                for found in re.finditer(rule.pattern, text):
-                    line += text.count("\n", position, found.start())
-                    position = found.start()
-                    yield Match(rule.kind, rule.mark, line)
-                text = re.sub(rule.pattern, "\0", text)
+            line = position = 0
+            for start, end in _spans(rule, text, binary):
+                if taken.isdisjoint(range(start, end)):
+                    taken.update(range(start, end))
+                    line += text.count("\n", position, start)
+                    position = start
+                    before = text[max(start - 80, 0) : start].rpartition("\n")[2]
+                    after = text[end : end + 80].partition("\n")[0]
+                    context = " ".join((before + text[start:end] + after).split())
+                    yield Match(rule.kind, rule.mark, line, context)
+
+    @cached_property
+    def spellings(self) -> Spellings:
+        words = {word for name in self.names for word in re.findall(r"[^\W_]{2,}", name)}
+        accented = (each for each in (*self.addresses, *self.users) if not each.isascii())
+        return Spellings(tuple(sorted({*words, *accented, *(rule.hint for rule in self._rules)})))
 
     @cached_property
     def _handles(self) -> list[str]:
@@ -87,9 +133,10 @@ class Identifiers:
         rules = []
         for address in _telling(each for each in self.addresses if "@" in each):
             local, _, domain = address.rpartition("@")
-            at = r"(?:\+[\w.-]+)?(?:@|%40| ?[\[(]at[\])] ?| at )"
-            pattern = rf"{_START}(?<!\w[.+-]){re.escape(local)}{at}{re.escape(domain)}{_END}"
-            rules.append(_Rule(EMAIL, address, domain, pattern))
+            spelled = [_DOT.join(map(re.escape, part.split("."))) for part in (local, domain)]
+            pattern = rf"(?<![a-z0-9][.+-]){_AT.join(spelled)}"
+            hint = max(re.split(r"[.@]", address), key=len)
+            rules.append(_Rule(EMAIL, address, hint, pattern, bounded=True))
         for user in _telling([*self.users, *self._handles, *self.names]):
             rules.append(_Rule(HOME_PATH, user, user, rf"{_HOME}{re.escape(user)}(?![\w-]|\.\w)"))
         for host in _telling(self.hosts):
@@ -98,8 +145,13 @@ class Identifiers:
                 pattern = rf"{_BEFORE_HOST}{host}(?![\w-]|\.\w)|{_START}{host}\.(?:local|lan)\b"
             rules.append(_Rule(HOST, host, host, pattern))
         for name in _telling([*self.names, *self._handles]):
-            if words := re.findall(r"[^\W_]+", name):
-                rules.append(_Rule(NAME, name, max(words[0], words[-1], key=len), _name(words)))
+            rules += _name_rules(name, name)
+        for name in self.names:
+            plain = unicodedata.normalize("NFC", name).lower().translate(_SPELLED_OUT)
+            if fold(plain) != fold(name):
+                rules += _name_rules(fold(name).strip(), fold(plain))
+        for user in _telling(self.users):
+            rules.append(_Rule(USER, user, user, rf"{_FORGE}{re.escape(user)}(?![\w-])"))
         return rules
 
 
@@ -107,20 +159,54 @@ def fold(text: str) -> str:
     """The text without letter case and accents."""
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    text = _UNSEEN.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    for letter, plain in _STROKED.items():
+        text = text.replace(letter, plain)
+    return text
+
+
+def _spans(rule: _Rule, text: str, binary: bool) -> Iterator[tuple[int, int]]:
+    """Where the rule matches. The pattern runs only near its hint, which is quick to find."""
+    if (hint := text.find(rule.hint)) < 0:
+        return
+    needs_bounds = rule.bounded and not (binary and len(rule.mark) >= _UNMISTAKABLE)
+    pattern = re.compile(f"{_START}(?:{rule.pattern}){_END}" if needs_bounds else rule.pattern)
+    done = 0
+    while hint >= 0:
+        for found in pattern.finditer(text, max(hint - _REACH, done), hint + 3 * _REACH):
+            if found.start() > hint + _REACH:  # it may be cut short; the next round has it whole
+                break
+            done = found.end()
+            if not binary or len(found[0].encode(errors="replace")) >= _SHORTEST_IN_BINARY:
+                yield found.span()
+        hint = text.find(rule.hint, hint + _REACH)
 
 
 def _telling(identifiers: Iterable[str]) -> list[str]:
     return sorted({fold(mark).strip() for mark in identifiers} - _SHARED_BY_MANY - {""})
 
 
-def _name(words: list[str]) -> str:
+def _name_rules(mark: str, name: str) -> list[_Rule]:
+    if not (words := re.findall(r"[^\W_]+", name)):
+        return []
     first, last = words[0], words[-1]
+    hint = max(first, last, key=len)
     if len(words) == 1:
         could_be_a_word = first.isascii() and (first.isalpha() or first.isdigit())
-        return f"{_BEFORE_PERSON if could_be_a_word or len(first) < 2 else _START}{first}{_END}"
-    gap = r"(?:[ \t_-]|\. ?)?"
-    middle = "".join(f"(?:{word}{gap})?" for word in words[1:-1])
+        if could_be_a_word or len(first) < 2:
+            return [_Rule(NAME, mark, hint, f"{_BEFORE_PERSON}{first}{_END}")]
+        return [_Rule(NAME, mark, hint, first, bounded=True)]
     if min(len(first), len(last)) < 2:  # with an initial, the parts are easily something else
-        return f"{_START}{r'[ ._-]{1,2}'.join(words)}{_END}"
-    return rf"{_START}(?:{first}{gap}{middle}(?:[a-z]\.? )?{last}|{last}, {first}){_END}"
+        return [_Rule(NAME, mark, hint, "[ ._-]{1,2}".join(words), bounded=True)]
+    middle = "".join(f"(?:{word}{_GAP}?)?" for word in words[1:-1])
+    given, family = f"{first}(?: {middle})?", f"{middle}{last}"
+    forms = (
+        rf"{first}{_GAP}?{middle}(?:[a-z]\.? )?{last}",
+        rf"{last}(?:,{_GAP}| |{_NEXT_CELL}){first}",
+        # In two fields: cells of a row, values of neighbouring keys, or under labels that say so.
+        rf"{given}{_NEXT_CELL}{family}",
+        rf"{_VALUE_START}(?:{given}{_NEXT_FIELD}{family}|{family}{_NEXT_FIELD}{given})",
+        rf"{first}{_END}[\s\S]{{1,200}}?{_FAMILY_LABEL}{family}",
+        rf"{last}{_END}[\s\S]{{1,200}}?{_GIVEN_LABEL}{first}",
+    )
+    return [_Rule(NAME, mark, hint, "|".join(forms), bounded=True)]

@@ -2,7 +2,7 @@
 
 import pytest
 import synthetic
-from guarded import ME, MY_ADDRESS, MY_STYLE, OTHER_STYLE
+from guarded import ME, MY_ADDRESS, MY_STYLE, MY_ZONE, OTHER_STYLE, Ghost
 from repos import Repo
 
 from gitblame_attrib.guard.context import RepositoryContext
@@ -59,10 +59,9 @@ def test_a_harmless_commit_that_tips_the_account_is_stopped(guarded):
         for code, message in texts
     ]
     scores = judge.scores(samples)
-    verdicts = {n: judge.verdict_of(scores[[n]], 0) for n in range(len(texts))}
-    harmless = (n for n, verdict in verdicts.items() if not verdict.linkable)
-    near_misses = sorted(harmless, key=lambda n: -verdicts[n].score)
-    for number in near_misses[:10]:
+    shares = {n: judge.verdict_of(scores[[n]], 0).share for n in range(len(texts))}
+    near_misses = sorted((n for n in shares if shares[n] > 0.08), key=shares.get)
+    for number in near_misses[:6]:
         code, message = texts[number]
         guarded.slip({f"{number}.c": code}, message)
         if (done := push(guarded)).returncode:
@@ -127,6 +126,99 @@ def test_a_giveaway_that_a_private_remote_has_is_still_stopped(guarded, author, 
     guarded.slip({"a.txt": text}, author=author)
     guarded.git("push", "--no-verify", "backup", "main")
     assert stopped(push(guarded, "origin", "main"), "your name")
+
+
+@pytest.mark.parametrize("setting", ["url", "pushurl"])
+def test_a_remote_that_points_elsewhere_lacks_what_the_old_place_had(guarded, tmp_path, setting):
+    guarded.slip({"a.txt": "harmless"}, author=ME)
+    guarded.git("push", "--no-verify")
+    guarded.slip({"b.txt": "harmless"})
+    assert push(guarded).returncode == 0
+    guarded.git(
+        "config", f"remote.origin.{setting}", str(Repo.init(tmp_path / "new", "--bare").path)
+    )
+    assert stopped(push(guarded, "origin", "main"), "git checkout --orphan")
+
+
+@pytest.mark.parametrize("has_moved", [False, True])
+def test_what_the_remote_has_under_another_ref_is_not_new(guarded, tmp_path, has_moved):
+    guarded.slip({"a.txt": "harmless"}, author=ME)
+    guarded.git("push", "--no-verify")
+    if has_moved:
+        other = Repo.clone(tmp_path / "remote.git", tmp_path / "other")
+        unfetched = other.commit("dev-30", {"c.txt": "news"})
+        other.git("push")
+    else:
+        guarded.git("update-ref", "-d", "refs/remotes/origin/main")
+    guarded.slip({"b.txt": "harmless"})
+    assert push(guarded, "origin", "main:topic").returncode == 0
+    assert not has_moved or guarded.run("git", "cat-file", "-e", unfetched).returncode
+
+
+def test_my_enrolled_commits_do_not_go_to_a_new_remote(cli, profile, public, tmp_path, monkeypatch):
+    clone = Ghost.clone(public.path, tmp_path / "template", "--shared").configure()
+    monkeypatch.chdir(clone.path)
+    assert cli("hook", "install").status == 0
+    add_empty_remote(clone, "new")
+    assert stopped(push(clone, "new", "main"), "your address")
+
+
+@pytest.mark.parametrize("how", ["applied", "merged"])
+def test_a_patch_of_mine_that_upstream_took_goes_with_its_history(guarded, how):
+    if how == "applied":
+        guarded.git("commit", "-n", "--allow-empty", "-m", "Mend", f"--author={ME} <{MY_ADDRESS}>")
+    else:
+        guarded.git("switch", "-c", "patch")
+        guarded.slip({"a.txt": "mended"}, author=ME)
+        guarded.git("switch", "main")
+        guarded.git("merge", "--no-ff", "--no-verify", "patch", author="dev-30")
+    guarded.git("tag", "-a", "-m", f"Thanks to {ME}", "v1", author="dev-30")
+    guarded.git("push", "--no-verify", "origin", "main")
+    add_empty_remote(guarded, "fork")
+    assert push(guarded, "fork", "main", "v1").returncode == 0
+
+
+@pytest.mark.parametrize("zone", [MY_ZONE, "-0800"])
+@pytest.mark.parametrize("command", [("commit", "--allow-empty"), ("tag", "-a", "v1")])
+def test_a_real_offset_stops_a_push_unless_it_is_wanted(guarded, command, zone):
+    date = f"{guarded.clock} {zone}"
+    unhooked = ("git", "-c", "core.hooksPath=/dev/null")
+    guarded.run(*unhooked, *command, "-m", "Note", GIT_COMMITTER_DATE=date)
+    done = push(guarded, "--tags", "origin", "main")
+    assert stopped(done, f"your time zone ({zone})")
+    assert "blame-attrib scrub" in done.stdout
+    guarded.git("config", "blame-attrib.keepTimeZone", "true")
+    assert push(guarded, "--tags", "origin", "main").returncode == 0
+
+
+def test_the_offset_of_somebody_elses_patch_is_theirs(guarded):
+    theirs = ("--author=dev-30 <dev-30@example.invalid>", f"--date={guarded.clock} {MY_ZONE}")
+    unhooked = ("git", "-c", "core.hooksPath=/dev/null")
+    assert guarded.run(*unhooked, "commit", "--allow-empty", "-m", "Note", *theirs).returncode == 0
+    assert push(guarded).returncode == 0
+
+
+def test_an_amend_that_resets_the_author_is_judged_whole(guarded):
+    guarded.slip({"a.txt": ME})
+    guarded.run("git", "commit", "--amend", "--reset-author", "--no-edit")
+    assert stopped(push(guarded), "a.txt:1")
+
+
+@pytest.mark.parametrize("target", ["HEAD:a.txt", "HEAD^{tree}"])
+def test_a_tag_of_a_blob_or_a_tree_is_searched(guarded, target):
+    guarded.slip({"a.txt": ME})
+    guarded.git("tag", "v1", target)
+    assert stopped(push(guarded, "origin", "v1"), "your name")
+
+
+def test_what_cannot_be_read_is_committed_and_stops_the_push_until_accepted(cli, guarded):
+    guarded.stage({"a.zip": b"PK\3\4 cut short"})
+    done = guarded.run("git", "commit", "-m", "Note")
+    assert (done.returncode, "will stop a push" in done.stdout) == (0, True)
+    done = push(guarded, BLAME_ATTRIB_STYLE="warn")
+    assert stopped(done, "Not searched: a.zip")
+    assert cli("accept", done.stdout.partition("blame-attrib accept ")[2][:10]).status == 0
+    assert push(guarded).returncode == 0
 
 
 def test_a_push_that_cannot_be_checked_is_stopped(guarded, profile):

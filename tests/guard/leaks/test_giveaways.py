@@ -1,12 +1,17 @@
+import gzip
+import os
 import random
+import shutil
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from guarded import ME, MY_ADDRESS, MY_ZONE, OTHER_STYLE, Ghost, found
+from guarded import ME, MY_ADDRESS, OTHER_STYLE, Ghost, found
 from repos import needs
 
 from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES
+from gitblame_attrib.guard.leaks.accepted import accept, accepted_ids
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
 
 IDENTIFIERS = Identifiers(
@@ -84,7 +89,10 @@ def test_each_place_is_searched_and_has_a_fix(cli, ghost):
         ("host", "file", "c.cfg", 1),
         ("home-path", "file", "link", 1),
     }
-    assert all(each["stops"] and "--amend" in each["fix"] for each in leaks)
+    for leak in leaks:
+        is_scrubbed = leak["where"] in ("author", "committer", "trailer")
+        assert leak["stops"]
+        assert ("blame-attrib scrub" if is_scrubbed else f"rebase -i {commit[:10]}~") in leak["fix"]
     assert "a b\\n.md:2" in cli("check", commit).out
 
 
@@ -107,17 +115,97 @@ def test_excluded_and_vendored_files_are_still_searched(cli, ghost):
 
 
 @pytest.mark.parametrize("staged", [True, False])
-def test_files_past_the_limits_are_named(cli, ghost, staged):
-    files = {"[big].c": b"x\n" * MAX_FILE_BYTES, "long.c": "x" * 30_000, "b.c": f"// {ME}\n"}
-    ghost.stage(files)
+def test_a_file_past_the_limits_of_style_is_named_and_still_searched(cli, ghost, staged):
+    big = b"x\n" * MAX_FILE_BYTES + MY_ADDRESS.encode()
+    ghost.stage({"[big].c": big, "long.c": "x" * 30_000, "b.c": f"// {ME}\n"})
     revisions = [] if staged else [ghost.slip({})]
     result = cli("check", *revisions, "--json").json
     assert result["not_looked_at"] == [
-        {"path": "[big].c", "reason": "file too large", "searched": False},
+        {"path": "[big].c", "reason": "file too large", "searched": True},
         {"path": "long.c", "reason": "line too long", "searched": True},
     ]
-    assert found(result) == [("name", "file")]
-    assert "Not looked at: [big].c (file too large)" in cli("check", *revisions).out
+    places = [(each["path"], each["line"]) for each in result["leaks"]]
+    assert places == [("[big].c", MAX_FILE_BYTES + 1), ("b.c", 1)]
+    assert "Not looked at for style: [big].c (file too large)" in cli("check", *revisions).out
+
+
+def test_a_small_file_is_searched_though_it_was_large(cli, ghost):
+    ghost.slip({"a.c": b"x\n" * MAX_FILE_BYTES})
+    result = cli("check", ghost.slip({"a.c": f"// {ME}\n"}), "--json").json
+    assert (found(result), result["not_looked_at"]) == ([("name", "file")], [])
+
+
+def test_a_moved_file_is_no_leak_but_a_name_completed_on_a_new_line_is(cli, ghost):
+    ghost.slip({"a.txt": f"{ME}\nby Dév\n"}, author="dev-30")
+    ghost.stage({"a.txt": None, "b.txt": f"{ME}\nby Dév\nand others\n"})
+    assert found(cli("check", "--json").json) == []
+    ghost.stage({"b.txt": f"{ME}\nby Dév\nThree and others\n"})
+    assert [each["line"] for each in cli("check", "--json").json["leaks"]] == [2]
+
+
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "cp850"])
+def test_a_commit_in_another_encoding_is_searched(cli, ghost, encoding):
+    name = os.fsdecode(ME.encode(encoding))
+    ghost.git("config", "i18n.commitEncoding", encoding)
+    commit = ghost.slip({}, f"Ask {name}", author=name, email="x@example.invalid")
+    assert found(cli("check", commit, "--json").json) == [
+        ("name", where) for where in ("author", "committer", "message")
+    ]
+
+
+def test_the_global_identity_is_watched_unless_the_clone_chose_it(
+    cli, ghost, tmp_path, monkeypatch
+):
+    (tmp_path / "identity").write_text("[user]\nname = Dev Work\nemail = work@example.invalid\n")
+    (tmp_path / "gitconfig").write_text("[include]\npath = identity\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    ghost.stage({"a.txt": "Dev Work <work@example.invalid>"})
+    assert found(cli("check", "--json").json) == [("email", "file"), ("name", "file")]
+    ghost.git("config", "--remove-section", "user")
+    assert ("email", "author") in found(cli("check", "--json").json)
+    ghost.git("config", "user.name", "Dev Work")
+    ghost.git("config", "user.email", "work@example.invalid")
+    assert found(cli("check", "--json").json) == []
+
+
+def test_a_pseudonym_included_for_this_folder_is_not_watched(cli, ghost, tmp_path, monkeypatch):
+    (tmp_path / "identity").write_text("[user]\nname = Pen Name\nemail = pen@example.invalid\n")
+    (tmp_path / "gitconfig").write_text('[includeIf "gitdir:clone/"]\npath = identity\n')
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    ghost.git("config", "--remove-section", "user")
+    assert found(cli("check", "--json").json) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "is_stored"),
+    [
+        ([], f"Note\n# {'-' * 24} >8 {'-' * 24}\n{ME}\n", True),
+        (["-v"], f"Note\n# {ME}\n", False),
+        (["--cleanup=scissors"], f"Note\n# {ME}\n", True),
+    ],
+)
+def test_the_message_is_searched_as_git_will_store_it(guarded, tmp_path, options, text, is_stored):
+    guarded.slip({"a.txt": f"{ME}\n"}, author="dev-30")
+    guarded.stage({"a.txt": f"{ME}\nmore\n"})  # the diff of -v shows my name
+    (tmp_path / "typed").write_text(text)
+    editor = f'f() {{ cat "{tmp_path}/typed" "$1" > "$1.new"; mv "$1.new" "$1"; }}; f'
+    done = guarded.run("git", "commit", *options, GIT_EDITOR=editor)
+    assert (done.returncode, "of the message" in done.stdout) == (is_stored, is_stored)
+    guarded.run("git", "commit", "--no-verify", *options, GIT_EDITOR=editor)
+    assert (ME in guarded.git("log", "-1", "--format=%B")) == is_stored
+
+
+def test_a_submodule_of_mine_is_a_giveaway(cli, ghost, public):
+    own = Ghost.init(ghost.path / "library")
+    own.commit("dev-30", {"a.txt": "one"})
+    ghost.stage({})
+    assert found(cli("check", "--json").json) == []
+    own.commit(ME, {"a.txt": "two"})
+    ghost.stage({".gitmodules": '[submodule "library"]\nurl = git@github.com:mark/library\n'})
+    assert found(cli("check", "--json").json) == [
+        ("own-commit", "submodule"),
+        ("user-name", "file"),
+    ]
 
 
 def test_a_passage_of_my_public_code_is_found_despite_its_white_space(cli, ghost, public):
@@ -133,20 +221,12 @@ def test_a_passage_of_my_public_code_is_found_despite_its_white_space(cli, ghost
     assert (leak["kind"], leak["path"], leak["line"]) == ("copied-code", "long.c", 2)
 
 
-def test_my_time_zone_only_warns_and_only_where_it_is_rare(cli, ghost, monkeypatch):
-    monkeypatch.setenv("TZ", "XXX-5:45")
-    done = cli("check", "--json")
-    assert (done.status, found(done.json)) == (0, [("time-zone", "author")])
-    for number in range(30, 36):
-        date = f"--date={ghost.clock} {MY_ZONE}"
-        ghost.git("commit", "--allow-empty", "-m", "Tidy", date, author=f"dev-{number}")
-    assert found(cli("check", "--json", "--no-cache").json) == []
-
-
 def test_an_accepted_finding_stays_accepted_and_hides_no_other(cli, ghost, profile):
     ghost.stage({"THANKS": f"{ME}\n"})
     (leak,) = cli("check", "--json").json["leaks"]
     assert f"blame-attrib accept {leak['id']}" in cli("check").out
+    assert cli("accept", leak["id"], "0123456789").status == 2
+    assert cli("check").status == 1
     assert cli("accept", leak["id"]).status == 0
     ghost.slip({"THANKS": f"dev-30\n{ME}\n"})
     done = cli("check", "HEAD", "--json")
@@ -155,9 +235,26 @@ def test_an_accepted_finding_stays_accepted_and_hides_no_other(cli, ghost, profi
     listed = profile.with_name("profile.accepted")
     listed.write_bytes(f"\ufeff{leak['id'].upper()}\r\n".encode())
     assert cli("check", "HEAD").status == 0
-    ghost.stage({"README": f"{ME}\n"})
-    assert cli("check").status == 1
+    for later in ({"README": f"{ME}\n"}, {"THANKS": f"dev-30\n{ME}\n{ME}\n"}):
+        assert cli("check", ghost.slip(later)).status == 1
     assert cli("accept", "nonsense").status == 2
+
+
+@pytest.mark.parametrize("slip", [{"author": ME}, {"message": f"Ask {ME}"}])
+def test_accepting_a_field_of_one_commit_does_not_cover_the_next(cli, ghost, slip):
+    for _ in range(2):
+        leaks = cli("check", ghost.slip({}, **slip), "--json").json["leaks"]
+        assert leaks
+        assert cli("accept", *(each["id"] for each in leaks)).status == 0
+        assert cli("check", "HEAD").status == 0
+
+
+def test_accepts_at_the_same_time_lose_no_id(cli, ghost, profile):
+    ghost.stage({"a.txt": "".join(f"{n} {ME}\n" for n in range(64))})
+    ids = {each["id"] for each in cli("check", "--json").json["leaks"]}
+    with ThreadPoolExecutor(16) as pool:
+        list(pool.map(lambda id_: accept(profile, [id_]), ids))
+    assert (len(ids), accepted_ids(profile)) == (64, ids)
 
 
 @pytest.fixture(
@@ -218,9 +315,28 @@ def test_the_key_of_my_public_commits_is_a_giveaway(cli, ghost, tmp_path, keys):
     assert "your public commits' key" in ghost.run("git", "push", "origin", "v1").stdout
 
 
-def test_what_git_lfs_holds_is_named_as_not_searched(cli, ghost):
-    for digit in "01":
-        pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{digit * 64}\nsize 9\n"
-        done = cli("check", ghost.slip({"paper.pdf": pointer}))
-        assert "No giveaway found in what was searched" in done.out
-        assert "Not looked at: paper.pdf (LFS pointer)" in done.out
+def test_an_address_in_a_signature_is_a_giveaway(cli, ghost, keys):
+    form, (key, _) = keys
+    ghost.git("config", "gpg.format", form)
+    if form == "ssh":  # a certificate names its holder
+        sign = ["ssh-keygen", "-qs", key, "-I", MY_ADDRESS, f"{key}.pub"]
+        subprocess.run(sign, check=True)
+        key += "-cert.pub"
+    else:
+        subprocess.run(["gpg", "--batch", "--quick-add-uid", key, f"<{MY_ADDRESS}>"], check=True)
+        key = MY_ADDRESS
+    ghost.git("commit", "--allow-empty", f"-S{key}", "-m", "Note", author="ghost")
+    assert found(cli("check", "HEAD", "--json").json) == [("email", "signature")]
+
+
+@needs("git-lfs")
+def test_what_git_lfs_holds_is_searched_and_stops_where_it_is_missing(cli, ghost):
+    ghost.git("lfs", "install", "--local", "--skip-repo")
+    ghost.git("lfs", "track", "*.gz")
+    commit = ghost.slip({"a.gz": gzip.compress(MY_ADDRESS.encode())})
+    assert "oid sha256:" in ghost.git("show", "HEAD:a.gz")
+    assert found(cli("check", commit, "--json").json) == [("email", "file")]
+    shutil.rmtree(ghost.path / ".git/lfs/objects")
+    done = cli("check", commit, "--json")
+    assert (done.status, found(done.json)) == (1, [("unread", "file")])
+    assert [each["searched"] for each in done.json["not_looked_at"]] == [False]

@@ -1,0 +1,71 @@
+"""Searches one file's content, and all that is packed inside it."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import NamedTuple
+
+from gitblame_attrib.guard.leaks.containers import (
+    MAX_DEPTH,
+    TOO_DEEP,
+    Member,
+    Unpacker,
+    UnreadableError,
+)
+from gitblame_attrib.guard.leaks.identifiers import USER, Identifiers
+from gitblame_attrib.guard.results import UNREAD
+
+_PIECE_BYTES = 2 << 20
+_OVERLAP_BYTES = 8 << 10
+_UNICODE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
+
+
+class Hit(NamedTuple):
+    kind: str
+    mark: str
+    """For what could not be read, the reason."""
+    context: str
+    """Tells this occurrence from others: its line of text, or a digest of its binary."""
+    line: int | None = None
+    inside: tuple[str, ...] = ()
+    """The members of containers that lead to it."""
+
+
+def search_content(identifiers: Identifiers, content: bytes) -> list[Hit]:
+    return _search(identifiers, Member("", content), Unpacker(), ())
+
+
+def _search(
+    identifiers: Identifiers, member: Member, unpacker: Unpacker, inside: tuple[str, ...]
+) -> list[Hit]:
+    owners = sorted(filter(identifiers.is_my_user, set(member.owners)))
+    hits = [Hit(USER, owner, "", None, inside) for owner in owners]
+    try:
+        for each in unpacker.members(member.content) if member.is_file else ():
+            if len(inside) >= MAX_DEPTH:
+                raise UnreadableError(TOO_DEEP)
+            hits += _search(identifiers, each, unpacker, (*inside, each.name))
+    except UnreadableError as error:
+        if inside and (unpacker.is_spent or str(error) == TOO_DEEP):
+            raise  # past a limit the whole file is refused, at once
+        hits.append(Hit(UNREAD, str(error), sha256(member.content).hexdigest(), None, inside))
+        if unpacker.is_spent:
+            return hits
+    # What a container stores uncompressed would be found a second time.
+    told = {hit[:2] for hit in hits} if b"\0" in member.content else set()
+    return hits + [h for h in _in_bytes(identifiers, member.content, inside) if h[:2] not in told]
+
+
+def _in_bytes(identifiers: Identifiers, content: bytes, inside: tuple[str, ...]) -> Iterator[Hit]:
+    """Goes piece by piece, so that memory stays small."""
+    is_binary = b"\0" in content and not content.startswith(_UNICODE_MARKS)
+    found: dict[tuple[str, str, int | None], str] = {}
+    first_line = 1
+    for start in range(0, len(content), _PIECE_BYTES):
+        piece = content[start : start + _PIECE_BYTES + _OVERLAP_BYTES]
+        for match in identifiers.search(piece):
+            line = None if is_binary else first_line + match.line
+            found.setdefault((match.kind, match.mark, line), match.context)
+        first_line += piece.count(b"\n", 0, _PIECE_BYTES)
+    whole = sha256(content).hexdigest() if is_binary and found else ""
+    for (kind, mark, line), context in found.items():
+        yield Hit(kind, mark, whole or context, line, inside)

@@ -1,0 +1,230 @@
+"""A file's content: each spelling, each container, and these inside one another."""
+
+import base64
+import bz2
+import gzip
+import io
+import json
+import lzma
+import marshal
+import quopri
+import random
+import tarfile
+import zipfile
+import zlib
+from urllib.parse import quote, quote_plus
+
+import pytest
+from fontTools.fontBuilder import FontBuilder
+from matplotlib.figure import Figure
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+from pypdf import PdfWriter
+
+from gitblame_attrib.guard.leaks import containers, contents
+from gitblame_attrib.guard.leaks.contents import search_content
+from gitblame_attrib.guard.leaks.identifiers import Identifiers
+
+ME, OTHER = "Dév Threeson", "Dév Fourson"
+ADDRESS = "dev.three@synthetic.invalid"
+IDENTIFIERS = Identifiers((ME, "Разработчик Третий", "开发三", "Jörg Łoś"), (ADDRESS,), ("mark",))
+
+
+def kinds(content):
+    data = content.encode() if isinstance(content, str) else content
+    return {hit.kind for hit in search_content(IDENTIFIERS, data)}
+
+
+def written(write):
+    buffer = io.BytesIO()
+    write(buffer)
+    return buffer.getvalue()
+
+
+def zipped(data):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("inner", data)
+    return buffer.getvalue()
+
+
+def tarred(data, owner="root"):
+    buffer, member = io.BytesIO(), tarfile.TarInfo("inner")
+    member.size, member.uname = len(data), owner
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()
+
+
+def pdf(name="", attached=None, password=None):
+    writer = PdfWriter()
+    writer.add_blank_page(9, 9)
+    writer.add_metadata({"/Author": name})
+    if attached:
+        writer.add_attachment("inner", attached)
+    if password is not None:
+        writer.encrypt(password, "owner", algorithm="RC4-128")
+    return written(writer.write)
+
+
+def pdf_page(name):
+    figure = Figure()
+    figure.text(0, 0, f"by {name}")
+    return written(lambda stream: figure.savefig(stream, format="pdf"))
+
+
+def png(name, method):
+    info = PngInfo()
+    getattr(info, method)("Author", name, zip=True)
+    return written(lambda stream: Image.new("L", (1, 1)).save(stream, "PNG", pnginfo=info))
+
+
+def jpeg(name):
+    exif = Image.Exif()
+    exif[0x9C9D] = name.encode("utf-16-le")  # the author, as Windows writes it
+    return written(lambda stream: Image.new("L", (1, 1)).save(stream, "JPEG", exif=exif))
+
+
+def woff2(name):
+    builder = FontBuilder(1000)
+    builder.setupNameTable({"designer": name})
+    builder.font.flavor = "woff2"
+    builder.font.recalcBBoxes = False
+    builder.setupGlyphOrder([".notdef"])
+    return written(builder.save)
+
+
+def parts(template):
+    return lambda name: template.format(*name.split())
+
+
+SPELLINGS = {
+    "json": json.dumps,
+    "json twice": lambda name: json.dumps(json.dumps({"by": f"me\n{name}"})),
+    "bytes": lambda name: repr(name.encode()),
+    "latin-1 bytes": ascii,
+    "octal": lambda name: name.replace("é", r"\303\251"),
+    "braces": lambda name: name.replace("é", r"\u{e9}"),
+    "rtf": lambda name: name.replace("é", r"\'e9"),
+    "tex": lambda name: name.replace("é", r"{\'e}").replace(" ", "~"),
+    "url twice": lambda name: quote(quote(name)),
+    "form": quote_plus,
+    "entities": lambda name: name.replace("é", "&eacute;").replace(" ", "&#xA0;"),
+    "mail": lambda name: quopri.encodestring(f"{'x' * 63} {name}".encode()),
+    "base64": lambda name: base64.b64encode(f"by {name}".encode()),
+    "utf-16 json": lambda name: json.dumps(name).encode("utf-16"),
+    "tags": lambda name: f"<w:t>{name[:6]}</w:t></w:r><w:r><w:t>{name[6:]}</w:t>",
+    "wrapped": parts("/* by {}\r\n * {} */"),
+    "joined strings": parts('x = ("by {} "\n     "{}")'),
+    "csv": parts("7,{1},{0},x"),
+    "vcard": parts("N:{1};{0};;;"),
+    "keys": parts('{{"prenom": "{}",\n "nom": "{}"}}'),
+    "labels": parts("given-names: {}\norcid: 7\nfamily-names: {}"),
+    "elements": parts("<surname>{1}</surname>\n<given-names>{0}</given-names>"),
+    "compiled": lambda name: marshal.dumps(compile(f"x = {name!r}", "a.py", "exec")),
+    "pdf author": pdf,
+    "pdf with no password to open": lambda name: pdf(name, password=""),
+    "pdf page": pdf_page,
+    "png zTXt": lambda name: png(name, "add_text"),
+    "png iTXt": lambda name: png(name, "add_itxt"),
+    "jpeg": jpeg,
+    "woff2": woff2,
+}
+CONTAINERS = [
+    zipped,
+    tarred,
+    gzip.compress,
+    bz2.compress,
+    lzma.compress,
+    lambda data: containers._codec("zstd").compress(data),
+    lambda data: pdf(attached=data),
+    lambda data: b"\x7fELF\0" + zlib.compress(data) + b"\0",
+    lambda data: b"#!/bin/sh\n" + zipped(data),
+    lambda data: json.dumps({"image/png": base64.encodebytes(zipped(data)).decode()}).encode(),
+]
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_my_name_is_found_in_each_spelling_and_another_is_not(spelling):
+    assert kinds(SPELLINGS[spelling](ME)) == {"name"}
+    assert kinds(SPELLINGS[spelling](OTHER)) == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *((ME, each) for each in ("cp1252", "mac-roman", "cp437", "utf-16-be", "utf-32")),
+        *(("РАЗРАБОТЧИК ТРЕТИЙ", each) for each in ("cp1251", "koi8-r", "utf-16-le", "utf-16-be")),
+        *(("开发三", each) for each in ("gbk", "utf-16")),
+        ("Jörg Łoś", "iso8859-2"),
+        ("Joerg Los", "ascii"),
+    ],
+)
+def test_my_name_is_found_in_each_encoding(name, encoding):
+    for start in (b"", b"\0", b"\0\0\0"):
+        assert kinds(start + f"by {name}.".encode(encoding)) == {"name"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'"to:\\n{ADDRESS}"',
+        "dev [dot] three [at] synthetic [dot] invalid",
+        "".join(f"&#{ord(each)};" for each in ADDRESS),
+        f"\0\0a{ADDRESS}N",
+    ],
+)
+def test_my_address_is_found_in_each_spelling(text):
+    assert "email" in kinds(text)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_containers_are_opened_inside_one_another(seed):
+    choose = random.Random(seed)
+    layers = [CONTAINERS[seed % len(CONTAINERS)], *choose.choices(CONTAINERS, k=2)]
+    for name, expected in ((ME, {"name"}), (OTHER, set())):
+        data = f"{'padding ' * 20}by {name}\n".encode(choose.choice(["utf-8", "utf-16"]))
+        for layer in layers:
+            data = layer(data)
+        assert kinds(data) == expected
+
+
+def test_a_hit_says_where_it_is():
+    (hit,) = search_content(IDENTIFIERS, zipped(gzip.compress(tarred(f"\n{ME}".encode()))))
+    assert (hit.inside, hit.line) == (("inner", "", "inner"), 2)
+    assert kinds(tarred(b"", owner="mark")) == {"user-name"}
+
+
+def test_a_name_across_two_pieces_is_found_once():
+    data = b"\n" * (contents._PIECE_BYTES - 5) + ME.encode() + b"\n" + ADDRESS.encode()
+    lines = sorted(hit.line for hit in search_content(IDENTIFIERS, data))
+    assert lines == [contents._PIECE_BYTES - 4, contents._PIECE_BYTES - 3]
+
+
+def test_random_bytes_give_nothing():
+    assert kinds(random.Random(0).randbytes(1 << 20)) == set()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        zipped(b"harmless")[:-30],
+        gzip.compress(b"harmless")[:-9],
+        zipped(b"7z\xbc\xaf\x27\x1c"),
+        pdf(password="secret"),
+    ],
+    ids=["zip", "gzip", "7z", "password"],
+)
+def test_what_cannot_be_opened_is_unread(data):
+    assert kinds(data) == {"unread"}
+
+
+def test_the_limits_of_depth_and_size(monkeypatch):
+    data = ME.encode() * 9 + b" " + ME.encode()
+    for _ in range(containers.MAX_DEPTH):
+        data = bz2.compress(data)
+    assert kinds(data) == {"name"}
+    assert kinds(bz2.compress(data)) == {"unread"}
+    monkeypatch.setattr(contents, "Unpacker", lambda: containers.Unpacker(bytes_left=1000))
+    for pack in CONTAINERS:
+        assert kinds(pack(gzip.compress(bytes(1001)))) == {"unread"}
