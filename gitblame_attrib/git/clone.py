@@ -14,7 +14,8 @@ from gitblame_attrib.git.repository import as_lines, resolve_commit
 
 LIST_PRESENT = ("rev-list", "--ignore-missing", "--missing=allow-any")
 """Passes over an absent object, which any other command would try to fetch into a partial clone."""
-_AS_SENT = {"GIT_NO_REPLACE_OBJECTS": "1"}  # a push sends the real objects
+# A push sends the real objects.
+_AS_SENT = {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": os.devnull}
 
 
 @dataclass(frozen=True)

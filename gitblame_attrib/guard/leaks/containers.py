@@ -230,7 +230,7 @@ class Unpacker:
             else:
                 values.append(data)
         if values:
-            yield Member("base64", b"\0\n".join([*values, b""]), is_file=False)
+            yield Member("base64", (b"\0" * 4).join([b"", *values]), is_file=False)
 
 
 def _codec(kind: str) -> Any:

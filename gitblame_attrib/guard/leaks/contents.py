@@ -1,5 +1,6 @@
 """Searches one file's content, and all that is packed inside it."""
 
+import re
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from gitblame_attrib.guard.results import UNREAD
 
 _PIECE_BYTES = 2 << 20
 _OVERLAP_BYTES = 8 << 10
+_NO_TEXT = re.compile(rb"[\x01-\x08]|\0{4}")
 _UNICODE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")
 
 
@@ -57,7 +59,8 @@ def _search(
 
 def _in_bytes(identifiers: Identifiers, content: bytes, inside: tuple[str, ...]) -> Iterator[Hit]:
     """Goes piece by piece, so that memory stays small."""
-    is_binary = b"\0" in content and not content.startswith(_UNICODE_MARKS)
+    is_wide_text = content.startswith(_UNICODE_MARKS) or not _NO_TEXT.search(content[:8000])
+    is_binary = b"\0" in content and not is_wide_text
     found: dict[tuple[str, str, int | None], str] = {}
     first_line = 1
     for start in range(0, len(content), _PIECE_BYTES):

@@ -61,12 +61,17 @@ def test_a_harmless_commit_that_tips_the_account_is_stopped(guarded):
     scores = judge.scores(samples)
     shares = {n: judge.verdict_of(scores[[n]], 0).share for n in range(len(texts))}
     near_misses = sorted((n for n in shares if shares[n] > 0.08), key=shares.get)
-    for number in near_misses[:6]:
+    # Each is well clear of the 5% threshold. How many add up to a link is no promise of the guard:
+    # they are by different strangers, and it depends on the synthetic authors. The promise is that
+    # the push which crosses the threshold is stopped, and no push before it.
+    tipping = next(n for n in range(2, 11) if judge.verdict_of(scores[near_misses[:n]], 0).linkable)
+    pushes = []
+    for number in near_misses[:tipping]:
         code, message = texts[number]
         guarded.slip({f"{number}.c": code}, message)
-        if (done := push(guarded)).returncode:
-            break
-    assert stopped(done, "It is this change that tips the account")
+        pushes.append(push(guarded))
+    assert [done.returncode for done in pushes] == [0] * (tipping - 1) + [1]
+    assert stopped(pushes[-1], "It is this change that tips the account")
 
 
 def test_a_commit_that_no_commit_hook_saw_is_searched(guarded):
@@ -87,6 +92,13 @@ def test_a_replacement_does_not_hide_the_commit_that_is_sent(guarded):
     real = guarded.slip({"a.txt": ME})
     harmless = guarded.git("commit-tree", "HEAD~^{tree}", "-p", "HEAD~", "-m", "Note")
     guarded.git("replace", real, harmless)
+    assert stopped(push(guarded), "your name")
+
+
+def test_a_graft_does_not_hide_the_commits_behind_it(guarded):
+    base = guarded.git("rev-parse", "HEAD")
+    guarded.slip({}, author=ME)
+    (guarded.path / ".git/info/grafts").write_text(f"{guarded.slip({})} {base}\n")
     assert stopped(push(guarded), "your name")
 
 
@@ -145,6 +157,8 @@ def test_what_the_remote_has_under_another_ref_is_not_new(guarded, tmp_path, has
     guarded.slip({"a.txt": "harmless"}, author=ME)
     guarded.git("push", "--no-verify")
     if has_moved:
+        guarded.git("repack", "-a", "-d")  # so that it no longer sees the remote's objects
+        (guarded.path / ".git/objects/info/alternates").unlink()
         other = Repo.clone(tmp_path / "remote.git", tmp_path / "other")
         unfetched = other.commit("dev-30", {"c.txt": "news"})
         other.git("push")
