@@ -1,4 +1,4 @@
-"""From enrolment to a stopped push to a clean one, in SYNTHETIC repositories.
+"""From enrolment to a stopped push, and through `scrub` to a clean one, in SYNTHETIC repositories.
 
     python examples/guard.py
 
@@ -57,13 +57,25 @@ def story() -> None:
     run("git", "commit", "--quiet", "-m", disguised.message())
     run("git", "push", "--quiet", "origin", "HEAD:feature")
 
+    print("\n# A commit under the real name, which no commit hook saw, stops the push.")
+    stage(disguised.code())
+    slip = "--no-verify", f"--author=dev-3 <{ME}>", f"--trailer=Signed-off-by: dev-3 <{ME}>"
+    run("git", "commit", "--quiet", *slip, "-m", disguised.message())
+    run("git", "push", "--quiet", "origin", "HEAD:feature", expect=1)
+
+    print("\n# scrub mends it, and the push is clean.")
+    run("blame-attrib", "scrub")
+    run("git", "--no-pager", "log", "-1", "--format=fuller")
+    run("git", "push", "--quiet", "origin", "HEAD:feature")
+
 
 with tempfile.TemporaryDirectory() as folder:
     os.environ.update(
         BLAME_ATTRIB_PROFILE=f"{folder}/profile",
+        XDG_DATA_HOME=f"{folder}/data",
         XDG_CACHE_HOME=f"{folder}/cache",
         GIT_CONFIG_GLOBAL=os.devnull,
-        TZ="UTC",
+        TZ="XYZ-05:45",
     )
     os.chdir(folder)
     story()

@@ -19,6 +19,8 @@ from gitblame_attrib.guard.checking import check
 from gitblame_attrib.guard.enrolment import enroll
 from gitblame_attrib.guard.hooks.installation import HookStatus, hook_status
 from gitblame_attrib.guard.results import Check, Enrolment
+from gitblame_attrib.guard.scrub.results import Scrub
+from gitblame_attrib.guard.scrub.scrubbing import scrub
 from gitblame_attrib.output.page import write_html
 
 __all__ = [
@@ -33,6 +35,7 @@ __all__ = [
     "Model",
     "Options",
     "Report",
+    "Scrub",
     "Snippets",
     "Text",
     "Verification",
@@ -45,6 +48,7 @@ __all__ = [
     "hook_status",
     "link",
     "report",
+    "scrub",
     "snippets",
     "train",
     "verify",

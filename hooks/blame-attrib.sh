@@ -3,15 +3,23 @@
 # The interpreter's path may name its user, so it is kept outside the clone, in this file.
 interpreter="${XDG_DATA_HOME:-$HOME/.local/share}/blame-attrib/interpreter-@ID@"
 case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
+newline='
+'
 
 is_ours() {
     [ -x "$1" ] && { read -r line && read -r line; } <"$1" &&
         case $line in "# The guard of blame-attrib."*) ;; *) false ;; esac
 }
 
+# A fetch runs a hook twice for each ref, so this path starts as few processes as it can.
+read_input() {
+    input=
+    while IFS= read -r line; do input=$input$line$newline; done
+}
+
 with_input() {
     if [ -n "${input+set}" ]; then
-        { [ -z "$input" ] || printf '%s\n' "$input"; } | "$@"
+        printf %s "$input" | "$@"
     else
         "$@"
     fi
@@ -32,13 +40,16 @@ earlier_hook() {
     name=$1 ran_lfs=
     shift
     unset input
-    case $name in pre-push | post-rewrite | reference-transaction) input=$(cat) ;; esac
+    case $name in pre-push | post-rewrite | reference-transaction) read_input ;; esac
     run_script "$here.before-guard/$name" "$@" || return
     case $here in */blame-attrib/hooks)
         # We have set core.hooksPath to our own folder. Find the one that it would name.
-        folder=$(git config --type=path --get-all core.hooksPath |
-            sed '\|blame-attrib/hooks$|d' | tail -n 1)
-        folder=${folder:-$here/../../hooks}
+        folder=$here/../../hooks
+        while IFS= read -r line; do
+            case $line in "" | *blame-attrib/hooks) ;; *) folder=$line ;; esac
+        done <<END
+$(git config --type=path --get-all core.hooksPath)
+END
         is_ours "$folder/$name" && folder=$folder.before-guard
         run_script "$folder/$name" "$@" || return
         ;;
@@ -85,11 +96,12 @@ repair_hooks() {
 
 # Git has no hook for a new tag but this one, which a fetch runs too.
 after_ref_update() {
-    case $1 in
+    case ${1#* } in
+    0000000000*) ;; # a deletion, of which `git gc` makes one for each ref that it packs
     *" refs/tags/"*)
         case $(ps -o args= -p "$PPID" 2>/dev/null) in
         git\ fetch* | */git\ fetch* | *git*\ pack-refs*) ;;
-        *) printf '%s\n' "$1" | guard reference-transaction ;;
+        *) printf %s "$1" | guard reference-transaction ;;
         esac
         ;;
     *) repair_hooks ;;

@@ -27,6 +27,7 @@ COMMANDS = (
     "enroll",
     "check",
     "advise",
+    "scrub",
     "accept",
     "hook",
     "lsp",

@@ -27,7 +27,8 @@ def keep_hooks_alive(clone: Clone) -> list[str]:
         hooks.install()
         return [
             "The guard has installed its own hooks too, since pre-commit runs none for a push of a"
-            " tag alone. `blame-attrib hook uninstall` takes them away."
+            " tag alone. To remove the guard, take it out of pre-commit's configuration and run"
+            " `blame-attrib hook uninstall`."
         ]
     if hooks.repair():
         return ["The guard's hooks were out of place, and are installed again. Others still run."]

@@ -26,7 +26,7 @@ def redated(clone: Clone, raw: RawObject, record: Record, roles: Collection[str]
     precision = clone.config.get(TIME_SETTING, "exact").lower()
     if precision not in PRECISIONS:
         raise InputError(f"{TIME_SETTING} is {precision!r}; set it to {', '.join(PRECISIONS)}.")
-    keeps_zone = clone.config.get("blame-attrib.keeptimezone") == "true"
+    keeps_zone = clone.is_set("blame-attrib.keeptimezone")
     stamps = {}
     for role in roles:
         stamp = record.stamps[role]
