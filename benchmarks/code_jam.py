@@ -6,7 +6,7 @@ from pathlib import Path
 
 from measured import measured
 
-from gitblame_attrib.evaluation.trees import CLASSIFIERS
+from gitblame_attrib.evaluation.classifiers import CLASSIFIERS
 
 
 def main() -> None:

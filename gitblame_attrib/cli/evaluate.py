@@ -3,8 +3,9 @@ from pathlib import Path
 import click
 
 from gitblame_attrib.cli import options as shared
+from gitblame_attrib.cli import run_options
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.evaluation.trees import CLASSIFIERS
+from gitblame_attrib.evaluation.classifiers import CLASSIFIERS
 from gitblame_attrib.output.text import print_json, print_notes
 
 _EXAMPLES = """\b
@@ -13,6 +14,7 @@ Examples:
   blame-attrib evaluate . --split random --channels code
   blame-attrib evaluate one-project another-project --split repo
   blame-attrib evaluate author-folders --classifier forest --explain
+  blame-attrib evaluate author-folders --classifier lstm --authors 25
   blame-attrib evaluate train --test dev --language cpp
 """
 
@@ -28,9 +30,11 @@ Examples:
 @click.option(
     "--classifier",
     type=click.Choice(CLASSIFIERS, case_sensitive=False),
-    help="A model to compare with; `forest` is the published one.",
+    help="A model to compare with; `forest` and `lstm` are the published ones.",
 )
 @click.option("--explain", is_flag=True, help="Rank a tree model's measures by SHAP value.")
+@run_options.run
+@run_options.run_input
 @shared.output_file("--html", help="Also write a page with plots.")
 @shared.as_json
 @shared.channels
@@ -43,6 +47,8 @@ def command(
     test: str | None,
     classifier: str | None,
     explain: bool,
+    run: bool,
+    run_input: Path | None,
     html: Path | None,
     as_json: bool,
     options: Options,
@@ -52,7 +58,14 @@ def command(
     from gitblame_attrib.output.evaluation import print_evaluation
 
     result = evaluate(
-        *sources, split=split, test=test, classifier=classifier, explain=explain, options=options
+        *sources,
+        split=split,
+        test=test,
+        classifier=classifier,
+        explain=explain,
+        run=run,
+        run_input=run_input,
+        options=options,
     )
     if html:
         from gitblame_attrib.output.page import write_html

@@ -1,13 +1,9 @@
-"""The trials of the tree models, on the same folds as the default classifier's."""
+"""The trials of the models to compare with, on the same folds as the default classifier's."""
 
-import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.feature_extraction import DictVectorizer
-from threadpoolctl import threadpool_limits
 
 from gitblame_attrib.attribution.candidates import candidates_samples
 from gitblame_attrib.attribution.training import require_authors
@@ -15,79 +11,91 @@ from gitblame_attrib.corpus.binaries.programs import require_source
 from gitblame_attrib.corpus.gathering import Corpus
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.evaluation.classifiers import LSTMS, Classifier
 from gitblame_attrib.evaluation.metrics import Importance, Trial
-from gitblame_attrib.evaluation.selection import information_gain
+from gitblame_attrib.evaluation.scorers import LstmScorer, MeasureScorer, Scorer, TextScorer
 from gitblame_attrib.evaluation.splits import Fold, by_author
 from gitblame_attrib.evaluation.trees import TREE_MODELS
 from gitblame_attrib.evaluation.trials import RANKED, accounts_of
+from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.features.masking import Masker
-from gitblame_attrib.features.measures import measure
+from gitblame_attrib.features.runtime.measures import Runner, run_notes
 from gitblame_attrib.memory import memory_limit
-from gitblame_attrib.model.space import Floats, Indices
+from gitblame_attrib.snippet import Sample
 
-EXPLAINED_SAMPLES = 48
-"""Exact SHAP values cost far more than training, so they are taken for this many in all."""
 _BYTES_PER_CELL = 20
 _TABLE_BYTES_PER_BYTE = 20
 
 
+class Comparison(NamedTuple):
+    folds: list[Fold]
+    """Without the samples that the classifier can't read."""
+    trials: list[Trial]
+    explanation: list[Importance]
+    notes: list[str]
+
+
 def compare(
-    corpus: Corpus, folds: Sequence[Fold], classifier: str, explain: bool, options: Options
-) -> tuple[list[Trial], list[Importance]]:
-    """An account's samples vote with their probabilities, which are not calibrated."""
-    require_source(corpus.samples, f"The classifier {classifier}")
-    folds = [Fold(candidates_samples(fold.training), fold.test) for fold in folds]
+    corpus: Corpus,
+    folds: Sequence[Fold],
+    classifier: Classifier,
+    explain: bool,
+    runner: Runner | None,
+    options: Options,
+) -> Comparison:
+    """An account's samples vote with their scores, which are not calibrated."""
+    require_source(corpus.samples, f"The classifier {classifier.name}")
+    readable, notes = _with_syntax_trees(folds) if classifier.name in LSTMS else (list(folds), [])
+    folds = [Fold(candidates_samples(fold.training), fold.test) for fold in readable]
     for fold in folds:
         require_authors(corpus, len(by_author(fold.training)))
-        _require_memory(fold, classifier, explain)
-    samples = dict.fromkeys(each for fold in folds for part in fold for each in part)
-    row_of, masker = {sample: row for row, sample in enumerate(samples)}, Masker(corpus.names)
-    vectorizer, model = DictVectorizer(dtype=np.float32), TREE_MODELS[classifier]
-    table = vectorizer.fit_transform(
-        measure(each.snippets, masker, each.own_names, terms=True) for each in samples
-    )
+        if classifier.name in TREE_MODELS:
+            _require_memory(fold, classifier.name, explain)
+    samples, masker = _samples_of(folds), Masker(corpus.names)
+    scorer: Scorer
+    if classifier.name in LSTMS:
+        scorer = LstmScorer(samples, classifier, options)
+    elif classifier.reads_text:
+        scorer = TextScorer(classifier, masker)
+    else:
+        runs = runner.run_all(samples, masker, options.workers) if runner else []
+        notes += run_notes(runs)
+        scorer = MeasureScorer(samples, runs, classifier, masker, options, len(folds) * explain)
     trials: list[Trial] = []
-    shap_sums, explained = np.zeros(table.shape[1]), 0
-    for done, fold in enumerate(folds):
-        if options.progress:
-            options.progress("Growing trees", done, len(folds))
+    for fold in options.workers.counting(folds, len(folds), "Testing folds"):
         learned = by_author(fold.training)
         tested, accounts = accounts_of(fold.test, learned)
         if not tested:
             continue
         authors = list(learned)
-        numbers = {author: number for number, author in enumerate(authors)}
-        labels = np.array([numbers[sample.author] for sample in fold.training])
-        known = table[[row_of[sample] for sample in fold.training]]
-        columns = np.argsort(-information_gain(known, labels), kind="stable")[: model.columns]
-        asked = table[[row_of[sample] for sample in tested]][:, columns].toarray()
-        estimator = model.make(options.workers.count)
-        with threadpool_limits(options.workers.count), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            votes = estimator.fit(known[:, columns].toarray(), labels).predict_proba(asked)
+        votes = scorer.scores(fold.training, tested, {a: n for n, a in enumerate(authors)})
         for rows, whole in accounts:
             best = np.argsort(-votes[rows].mean(axis=0).round(9), kind="stable")[:RANKED]
             author, ranking = tested[rows.start].author, [authors[number] for number in best]
             own = learned[author]
             trials.append(Trial(author, ranking, None, tested[rows], whole, own, len(authors)))
-        if explain:
-            share = -(-EXPLAINED_SAMPLES // len(folds))
-            drawn = np.random.default_rng(done).permutation(len(tested))[:share]
-            truth = np.array([numbers[tested[row].author] for row in drawn])
-            shap_sums[columns] += _shap_sizes(estimator, asked[drawn], truth).sum(axis=0)
-            explained += len(drawn)
-    means = (shap_sums / max(explained, 1)).round(6)
-    ranked = np.argsort(-means, kind="stable")[: np.count_nonzero(means)]
-    return trials, [Importance(vectorizer.feature_names_[n], float(means[n])) for n in ranked]
+    return Comparison(readable, trials, scorer.explanation(), notes)
 
 
-def _shap_sizes(estimator: Any, rows: Floats, truth: Indices) -> NDArray[np.float64]:
-    """By sample and column, how far the column moves the score of the sample's true author."""
-    import shap
+def _with_syntax_trees(folds: Sequence[Fold]) -> tuple[list[Fold], list[str]]:
+    """The folds without the samples that no grammar reads, and a note that counts those."""
+    treeless = {
+        sample
+        for sample in _samples_of(folds)
+        if not any(LANGUAGES[snippet.language].grammar for snippet in sample.snippets)
+    }
+    kept = [Fold(*([s for s in part if s not in treeless] for part in fold)) for fold in folds]
+    if not any(fold.test for fold in kept):
+        raise InputError(
+            "The LSTM reads syntax trees, and no test sample is in a language that has a grammar;"
+            " use another classifier."
+        )
+    note = f"Samples left out, as their language has no grammar: {len(treeless):,}."
+    return [fold for fold in kept if fold.test], [note] * bool(treeless)
 
-    values = shap.TreeExplainer(estimator).shap_values(rows, check_additivity=False)
-    # Between two authors, boosting has only one score.
-    return np.asarray(np.abs(values if values.ndim == 2 else values[range(len(rows)), :, truth]))
+
+def _samples_of(folds: Sequence[Fold]) -> list[Sample]:
+    return list(dict.fromkeys(each for fold in folds for part in fold for each in part))
 
 
 def _require_memory(fold: Fold, classifier: str, explain: bool) -> None:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 
 from gitblame_attrib.attribution import verdicts
 from gitblame_attrib.attribution.accounts import caveat_notes
@@ -16,10 +17,11 @@ from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source, open_readers
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.evaluation import metrics
+from gitblame_attrib.evaluation.classifiers import DEFAULT, choose_classifier
 from gitblame_attrib.evaluation.metrics import Duplicate, Evaluation, Importance, Trial
 from gitblame_attrib.evaluation.splits import MIN_TRAINING, SPLITS, Fold
-from gitblame_attrib.evaluation.trees import DEFAULT, choose_classifier
 from gitblame_attrib.evaluation.trials import trials_of
+from gitblame_attrib.features.runtime.measures import runner_for
 from gitblame_attrib.model.rehearsal import ANYWHERE
 from gitblame_attrib.snippet import CODE, Sample, squeeze
 
@@ -37,20 +39,27 @@ def evaluate(
     *sources: Source,
     split: str | None = None,
     test: Source | None = None,
-    classifier: str | None = None,
+    classifier: object = None,
     explain: bool = False,
+    run: bool = False,
+    run_input: str | Path | None = None,
     options: Options | None = None,
 ) -> Evaluation:
-    """Train on one part of the sources, and attribute the other, whose authors are all known."""
+    """Train on one part of the sources, and attribute the other, whose authors are all known.
+
+    `classifier` is a name or a scikit-learn classifier. `run` builds and runs each program in a
+    sandbox, with the file `run_input` as its input, and adds what it does to the measures.
+    """
     options = options or Options()
     if split is not None and split not in SPLITS:
         raise InputError(f"There is no split {split!r}; use one of {', '.join(SPLITS)}.")
     if split and test is not None:
         raise InputError("A test source takes the place of a split; leave out --split or --test.")
-    classifier = choose_classifier(classifier, explain=explain)
-    if classifier != DEFAULT:
+    chosen = choose_classifier(classifier, explain=explain, run=run)
+    runner = runner_for(run, run_input)
+    if chosen.name != DEFAULT:
         if CODE not in options.channels:
-            raise InputError(f"The classifier {classifier} reads only code; leave out --channels.")
+            raise InputError(f"The classifier {chosen.name} reads only code; leave out --channels.")
         options = replace(options, channels=[CODE])
     corpus, training_sources = _read(sources or ["."], test, options)
     has_commits = corpus.has_commits
@@ -61,15 +70,23 @@ def evaluate(
         folds = _split(corpus, split)
     else:
         split, folds = SEPARATE, [_separate(corpus, training_sources)]
-    trials, explanation = _run(corpus, folds, classifier, explain, options)
+    notes = list(corpus.notes)
+    explanation: list[Importance] = []
+    if chosen.name == DEFAULT:
+        trials = _default_trials(corpus, folds, options)
+    else:
+        from gitblame_attrib.evaluation.comparison import compare
+
+        folds, trials, explanation, own = compare(corpus, folds, chosen, explain, runner, options)
+        notes += own
     if not trials:
         raise InputError("Nobody in the test has enough work to learn from; add more of it.")
     copies = {copy: found for fold in folds for copy, found in _duplicates(fold)}
     singles = [trial for trial in trials if not trial.whole and len(trial.samples) == 1]
     novel = [trial.right for trial in singles if trial.samples[0] not in copies]
     flattering = split == "random" and has_commits
-    notes = corpus.notes + [FLATTERING] * flattering
-    if classifier == DEFAULT:
+    notes += [FLATTERING] * flattering
+    if chosen.name == DEFAULT:
         uncalibrated = verdicts.NOT_REHEARSED
         if split == "repo" or (split == SEPARATE and has_commits):
             uncalibrated = verdicts.NOT_REHEARSED_AWAY
@@ -79,7 +96,7 @@ def evaluate(
     return replace(
         metrics.summarize(trials, split),
         flattering=flattering,
-        classifier=classifier,
+        classifier=chosen.name,
         folds=len(folds),
         duplicates=list(copies.values()),
         accuracy_without_duplicates=metrics.mean(novel) if copies and novel else None,
@@ -141,24 +158,18 @@ def _separate(corpus: Corpus, training_sources: int) -> Fold:
     return Fold(training, test)
 
 
-def _run(
-    corpus: Corpus, folds: Sequence[Fold], classifier: str, explain: bool, options: Options
-) -> tuple[list[Trial], list[Importance]]:
-    if classifier != DEFAULT:
-        from gitblame_attrib.evaluation.comparison import compare
-
-        return compare(corpus, folds, classifier, explain, options)
+def _default_trials(corpus: Corpus, folds: Sequence[Fold], options: Options) -> list[Trial]:
     extraction = Extraction(corpus.names, options, keep=len(folds) > 1)
     if len(folds) > 1:
         extraction.vectors(corpus.samples)
     if len(folds) == 1 or len(corpus.samples) > _SIDE_BY_SIDE:
-        return [t for fold in folds for t in trials_of(corpus, fold, options, extraction)], []
+        return [t for fold in folds for t in trials_of(corpus, fold, options, extraction)]
     alone = replace(options, jobs=1, progress=None)
     with one_thread_for_sums():
         found = options.workers.map(
             lambda fold: list(trials_of(corpus, fold, alone, extraction)), folds, "Testing folds"
         )
-    return [trial for trials in found for trial in trials], []
+    return [trial for trials in found for trial in trials]
 
 
 def _duplicates(fold: Fold) -> Iterator[tuple[Sample, Duplicate]]:

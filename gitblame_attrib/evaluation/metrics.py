@@ -83,6 +83,17 @@ class Confusion:
 
 
 @dataclass(frozen=True)
+class Prediction:
+    sample: str
+    """A commit's id, or a file's path."""
+    author: str
+    predicted: str
+    probability: float | None
+    """That `predicted` is right, where the classifier is calibrated."""
+    ranking: list[str]
+
+
+@dataclass(frozen=True)
 class Duplicate:
     test: str
     training: str
@@ -118,6 +129,7 @@ class Evaluation:
     by_age: list[Point]
     confusions: list[Confusion]
     per_author: list[AuthorScore]
+    predictions: list[Prediction]
     duplicates: list[Duplicate] = field(default_factory=list)
     accuracy_without_duplicates: float | None = None
     explanation: list[Importance] = field(default_factory=list)
@@ -156,6 +168,10 @@ def summarize(trials: Sequence[Trial], split: str) -> Evaluation:
         by_age=curve(dated, lambda trial: floor_to(trial.age or 0, _AGES)),
         confusions=[Confusion(*pair, n) for pair, n in confused.most_common(_CONFUSIONS)],
         per_author=scores,
+        predictions=[
+            Prediction(t.samples[0].id, t.author, t.ranking[0], t.probability, t.ranking)
+            for t in singles
+        ],
     )
 
 

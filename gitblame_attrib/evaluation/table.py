@@ -17,10 +17,12 @@ from gitblame_attrib.corpus.history.evidence import Evidence, overwritten
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source, no_source, open_readers, source_notes
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.features.runtime.measures import run_notes, runner_for, with_missing_values
 from gitblame_attrib.snippet import Sample, to_text
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
+    from pathlib import Path
 
     import pandas as pd
 
@@ -49,8 +51,8 @@ class Snippets:
     rows: list[SnippetRow]
     left_out: dict[str, dict[str, int]]
     notes: list[str]
-    measures: list[dict[str, float]] | None = None
-    """For each row, where they were asked for. One that is absent is zero."""
+    measures: list[dict[str, float | None]] | None = None
+    """For each row, where they were asked for. One that is absent is zero; None is missing."""
 
     def table(self) -> tuple[list[str], Iterator[tuple[object, ...]]]:
         """The names of the columns, and each row's cells."""
@@ -59,13 +61,14 @@ class Snippets:
         if self.measures is None:
             return columns, cells
         zeros = dict.fromkeys(sorted(set().union(*self.measures)), 0.0)
-        rounded = ({name: round(float(own[name]), 6) for name in own} for own in self.measures)
+        rounded = ({name: _rounded(own[name]) for name in own} for own in self.measures)
         values = (tuple((zeros | own).values()) for own in rounded)
         return [*columns, *zeros], map(add, cells, values)
 
     def to_frame(self) -> pd.DataFrame:
         columns, cells = self.table()
-        return frame(list(cells), columns)
+        measures = columns[len(fields(SnippetRow)) :]
+        return frame(list(cells), columns).astype(dict.fromkeys(measures, float))
 
 
 def snippets(
@@ -73,13 +76,16 @@ def snippets(
     *,
     history: bool = False,
     features: bool = False,
+    run: bool = False,
+    run_input: str | Path | None = None,
     options: Options | None = None,
 ) -> Snippets:
     """The blame snippets, or the authors' files.
 
     `history` adds the overwritten lines and the messages, and `features` the named measures.
+    `run` adds those too, and what each program does in a sandbox, on the file `run_input`.
     """
-    options = options or Options()
+    options, runner = options or Options(), runner_for(run, run_input)
     with open_readers([source], options) as readers:
         if len(readers) > 1:
             raise InputError("The traversal spans several repositories; take one at a time.")
@@ -92,14 +98,24 @@ def snippets(
             found = _of_repository(reader, people, history, options)
     require_source((each for each, _ in found), "`snippets`")
     rows = [_row(each.snippets[0], each.author, each.time, current) for each, current in found]
-    measures = None
-    if features:
+    measures: list[dict[str, float | None]] | None = None
+    notes = source_notes(reader)
+    if features or runner:
         from gitblame_attrib.features.masking import Masker
         from gitblame_attrib.features.measures import measure
 
         masker = Masker(sorted({name for person in people.values() for name in person.names}))
-        measures = [measure(each.snippets, masker, each.own_names) for each, _ in found]
-    return Snippets(rows, reader.left_out.counts(), source_notes(reader), measures)
+        samples = [each for each, _ in found]
+        runs = runner.run_all(samples, masker, options.workers) if runner else []
+        measures = [{**measure(each.snippets, masker, each.own_names)} for each in samples]
+        for own, of_run in zip(measures, with_missing_values(runs), strict=False):
+            own.update(of_run)
+        notes = notes + run_notes(runs)
+    return Snippets(rows, reader.left_out.counts(), notes, measures)
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(float(value), 6)
 
 
 def _of_repository(

@@ -2,12 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Any
 
-from gitblame_attrib.errors import InputError
-
-DEFAULT = "default"
 _TREES, _ROUNDS = 300, 60
 
 
@@ -64,21 +60,3 @@ TREE_MODELS = {
     "boosting": TreeModel(_boosting, 500, 40),
     "xgboost": TreeModel(_xgboost, 500, 40),
 }
-CLASSIFIERS = (DEFAULT, *TREE_MODELS)
-
-
-def choose_classifier(name: str | None, *, explain: bool) -> str:
-    """The classifier to use, if what it needs is installed."""
-    name = name or ("forest" if explain else DEFAULT)
-    if name not in CLASSIFIERS:
-        raise InputError(f"There is no classifier {name!r}; use one of {', '.join(CLASSIFIERS)}.")
-    if explain and name == DEFAULT:
-        raise InputError(
-            f"--explain is for the tree models; use --classifier {' or '.join(TREE_MODELS)}."
-        )
-    for package, needed in (("xgboost", name == "xgboost"), ("shap", explain)):
-        if needed and not find_spec(package):
-            raise InputError(
-                f"{package} is not installed; `pip install 'blame-attrib[{package}]'`."
-            )
-    return name

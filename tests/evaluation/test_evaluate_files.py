@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from repos import address
 from scipy import sparse
 from sklearn.metrics import mutual_info_score
 
 from gitblame_attrib.api import Options, evaluate
 from gitblame_attrib.attribution import extraction
-from gitblame_attrib.evaluation import comparison, trees
+from gitblame_attrib.evaluation import classifiers, scorers, trees
 from gitblame_attrib.evaluation.selection import information_gain
 from gitblame_attrib.evaluation.splits import MAX_FOLDS, by_file
 from gitblame_attrib.snippet import Sample
@@ -91,21 +92,34 @@ def test_the_forest_runs_on_a_repository_and_is_plotted(team, cli, tmp_path, mon
     monkeypatch.setattr(trees, "_TREES", 20)
     result = cli("evaluate", team, "--explain", "--html", tmp_path / "a.html", "--json").json
     assert (result["classifier"], result["channels"]) == ("forest", ["code"])
-    assert result["accuracy"] > 0.3 and "SHAP" in (tmp_path / "a.html").read_text()
+    assert result["candidates"] == 26 and 0.85 < result["accuracy"] < result["top5"]
+    # Two accounts have one style, so a forest that never confuses them has seen their names.
+    confused = [{each["author"], each["taken_for"]} for each in result["confusions"]]
+    assert {address("ghost"), address("dev-3")} in confused
+    assert "SHAP" in (tmp_path / "a.html").read_text()
 
 
 def test_a_model_that_cannot_fit_is_refused_before_any_work(corpus, cli, monkeypatch):
-    monkeypatch.delattr(comparison, "measure")
+    monkeypatch.delattr(scorers, "measure")
     huge = replace(trees.TREE_MODELS["forest"], bytes_per_pair=10**12)
     monkeypatch.setitem(trees.TREE_MODELS, "forest", huge)
     outcome = cli("evaluate", corpus, "--classifier", "forest")
     assert outcome.status == 2 and "GB for 8 authors and 40 samples" in outcome.err
 
 
-def test_a_missing_extra_is_named(corpus, cli, monkeypatch):
-    monkeypatch.setattr(trees, "find_spec", lambda name: None)
-    assert "blame-attrib[xgboost]" in cli("evaluate", corpus, "--classifier", "xgboost").err
-    assert "blame-attrib[shap]" in cli("evaluate", corpus, "--explain").err
+@pytest.mark.parametrize(
+    ("flag", "extra", "package"),
+    [
+        ("--classifier=xgboost", "xgboost", "xgboost"),
+        ("--classifier=lstm", "lstm", "torch"),
+        ("--explain", "shap", "shap"),
+    ],
+)
+def test_a_missing_extra_is_named(corpus, cli, monkeypatch, flag, extra, package):
+    monkeypatch.setattr(classifiers, "find_spec", lambda name: None)
+    outcome = cli("evaluate", corpus, flag)
+    assert outcome.status == 2 and "blame-attrib[" not in outcome.err
+    assert f"extra `{extra}`" in outcome.err and f"`pip install {package}`" in outcome.err
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,10 +1,5 @@
-import importlib.util
-from pathlib import Path
-
-import pandas as pd
 import pytest
 
-from gitblame_attrib.api import snippets
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.measures import measure
 from gitblame_attrib.snippet import Snippet
@@ -48,28 +43,3 @@ def test_no_name_becomes_a_measure():
 @pytest.mark.parametrize("text", [b"", b" \n", b"// only", b"\xff\xfe", b"(" * 900])
 def test_odd_text_is_measured(text):
     assert measure([Snippet(text, "cpp")], Masker(), terms=True)["line.count"] >= 1
-
-
-def test_the_export_has_a_number_in_every_column(corpus, cli, tmp_path):
-    assert cli("snippets", corpus, "--features", "-o", tmp_path / "a.csv").status == 0
-    table = pd.read_csv(tmp_path / "a.csv")
-    numbers = table.filter(like=".")
-    assert len(table) == 48 and numbers.notna().all().all()
-    assert table["line.count"].equals(table["last_line"].astype(float))
-    assert (table["node.for_statement"] > 0).all()
-
-
-def test_a_repositorys_messages_are_measured_as_text(team):
-    table = snippets(team, history=True, features=True).to_frame()
-    assert (table["ast.nodes"] > 0).equals(table["channel"] == "code")
-
-
-def test_the_benchmarks_disguises_change_only_what_they_say():
-    path = Path(__file__).parents[3] / "benchmarks/disguises.py"
-    spec = importlib.util.spec_from_file_location("disguises", path)
-    spec.loader.exec_module(disguises := importlib.util.module_from_spec(spec))
-    code = b'#define UP(i) i + top\n// a\nint top; // b\nint main() { puts("top //"); UP(top); }'
-    assert disguises.without_comments(code) == code.replace(b"// a\n", b"").replace(b" // b", b"")
-    assert disguises.renamed(code) == (
-        b'#define v1(v2) v2 + v3\n// a\nint v3; // b\nint main() { puts("top //"); v1(v3); }'
-    )

@@ -1,0 +1,1 @@
+"""The LSTM on syntax trees. Nothing else imports PyTorch."""
