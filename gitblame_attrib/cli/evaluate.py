@@ -7,6 +7,7 @@ from gitblame_attrib.cli import run_options
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.evaluation.classifiers import CLASSIFIERS
 from gitblame_attrib.output.text import print_json, print_notes
+from gitblame_attrib.storage import outputs
 
 _EXAMPLES = """\b
 Examples:
@@ -35,7 +36,7 @@ Examples:
 @click.option("--explain", is_flag=True, help="Rank a tree model's measures by SHAP value.")
 @run_options.run
 @run_options.run_input
-@shared.output_file("--html", help="Also write a page with plots.")
+@shared.output_file("--html", kind=outputs.PAGE, help="Also write a page with plots.")
 @shared.as_json
 @shared.channels
 @shared.history

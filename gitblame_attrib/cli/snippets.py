@@ -6,11 +6,14 @@ from gitblame_attrib.cli import options as shared
 from gitblame_attrib.cli import run_options
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.output.text import count, print_notes, printable
+from gitblame_attrib.storage import outputs
 
 
 @click.command("snippets", epilog="Example: blame-attrib snippets . -o snippets.csv")
 @click.argument("source", default=".")
-@shared.output_file("-o", "--output", required=True, help="A .csv, .jsonl or .parquet file.")
+@shared.output_file(
+    "-o", "--output", kind=outputs.TABLE, required=True, help="A .csv, .jsonl or .parquet file."
+)
 @click.option("--history", "past", is_flag=True, help="Add overwritten lines and the messages.")
 @click.option("--features", is_flag=True, help="Add named measures of style as columns.")
 @run_options.run

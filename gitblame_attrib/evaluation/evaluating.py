@@ -15,6 +15,7 @@ from gitblame_attrib.corpus.folders import is_author_folders
 from gitblame_attrib.corpus.gathering import Corpus, gather
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source, open_readers
+from gitblame_attrib.corpus.refusals import incomplete_clone
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.evaluation import metrics
 from gitblame_attrib.evaluation.classifiers import DEFAULT, choose_classifier
@@ -80,6 +81,7 @@ def evaluate(
         folds, trials, explanation, own = compare(corpus, folds, chosen, explain, runner, options)
         notes += own
     if not trials:
+        _require_whole_clone(corpus)
         raise InputError("Nobody in the test has enough work to learn from; add more of it.")
     copies = {copy: found for fold in folds for copy, found in _duplicates(fold)}
     singles = [trial for trial in trials if not trial.whole and len(trial.samples) == 1]
@@ -134,6 +136,7 @@ def _split(corpus: Corpus, split: str) -> list[Fold]:
             )
     if folds := [fold for fold in SPLITS[split](corpus.samples) if fold.test]:
         return folds
+    _require_whole_clone(corpus)
     if split == "file":
         raise InputError(f"Nobody in {corpus.source_names} has two files; add more, or use --test.")
     unit = "commits" if corpus.sources[0].revision else "files"
@@ -142,6 +145,11 @@ def _split(corpus: Corpus, split: str) -> list[Fold]:
         f"Nobody in {corpus.source_names} has {MIN_TRAINING} {unit} {where} to be tested on;"
         " try more history, or another --split."
     )
+
+
+def _require_whole_clone(corpus: Corpus) -> None:
+    if incomplete := incomplete_clone(corpus.left_out):
+        raise InputError(f"{corpus.source_names} has too little to test on, as it {incomplete}.")
 
 
 def _separate(corpus: Corpus, training_sources: int) -> Fold:

@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 import synthetic
 from repos import address
@@ -51,3 +53,9 @@ def test_a_split_by_repository_tests_those_in_both(team, tmp_path, cli):
     result = cli("evaluate", team, second, "--split", "repo", "--json").json
     assert (result["authors"], result["split"]) == (6, "repo")
     assert result["accuracy"] > 0.7
+
+
+def test_a_shallow_clone_is_named_as_the_cause(team, tmp_path):
+    subprocess.run(["git", "clone", "-q", "--depth=4", team.as_uri(), tmp_path], check=True)
+    with pytest.raises(api.InputError, match=r"too little to test on.*--unshallow"):
+        api.evaluate(tmp_path)
