@@ -2,26 +2,26 @@
 
 import os
 import random
-from collections.abc import Iterator, Sequence
+import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
 
 from gitblame_attrib.corpus.binaries import programs as binaries
+from gitblame_attrib.corpus.files import ARCHIVE, Files, below, entries, is_archive, list_files
 from gitblame_attrib.corpus.filters import left_out
-from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES, why_unreadable
+from gitblame_attrib.corpus.filters.content import REMEDIES
 from gitblame_attrib.corpus.filters.left_out import LeftOut
-from gitblame_attrib.corpus.filters.paths import PathFilter
+from gitblame_attrib.corpus.filters.starter import starter_lines, without_lines
 from gitblame_attrib.corpus.history.commits import Signature
 from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.corpus.refusals import nothing_left
+from gitblame_attrib.corpus.submissions import read_file, sort_files
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.languages import COMPILED, PROSE, language_of
+from gitblame_attrib.features.languages import BUILD, language_of
 from gitblame_attrib.git.command import Git, GitError
-from gitblame_attrib.snippet import Sample, Snippet, split_lines, to_text
+from gitblame_attrib.snippet import Sample, Snippet, to_text
 
-EMPTY = "empty"
-NOT_SOURCE = "not source"
-NO_AUTHOR = "outside the author folders"
-NOT_DRAWN = "not in the subset"
 OVER_CAP = "over the cap"
 FILES_PER_AUTHOR = 500
 """Unless more are asked for. Rehearsal takes time in the cube of one author's files."""
@@ -38,6 +38,8 @@ def is_author_folders(source: object, options: Options) -> bool:
     if not isinstance(source, str | Path):
         return False
     path = Path(source).absolute()
+    if is_archive(path):
+        return options.folders is not False
     if not path.is_dir() or options.folders is not None:
         return path.is_dir() and bool(options.folders)
     if (path / ".git").exists():
@@ -48,7 +50,7 @@ def is_author_folders(source: object, options: Options) -> bool:
             return False
     except GitError as error:
         return error.reason.startswith("not a git repository")
-    folders, files = _entries(path)
+    folders, files = entries(path)
     if len(folders) < 2:
         return False
     commits = git.line(
@@ -65,18 +67,12 @@ class AuthorFolders:
     def __init__(self, source: str | Path, options: Options) -> None:
         self.name, self._root, self._options = str(source), Path(source), options
         self.left_out = LeftOut()
-        folders, loose = _entries(self._root)
-        self.left_out.files.update(dict.fromkeys(loose, NO_AUTHOR))
-        paths = {folder: own for folder in folders if (own := self._source_files(folder))}
-        self._keep_one_kind(paths)
         self.files: dict[str, list[Snippet]] = {}
         """Each author's files, by name."""
-        for folder in self._shuffled(list(paths), ""):
-            if len(self.files) == options.authors:
-                self.left_out.files.update(dict.fromkeys(paths[folder], NOT_DRAWN))
-            elif read := self._read(folder, paths[folder]):
-                self.files[to_text(os.fsencode(folder))] = read
-        self.files = dict(sorted(self.files.items()))
+        self.without_work: dict[str, list[str]] = {}
+        """The paths of each author of whom nothing is left."""
+        with tempfile.TemporaryDirectory(prefix="blame-attrib-") as scratch:
+            self._read_all(self._by_author(Path(scratch)))
         if not self.files:
             raise self._nothing_to_read()
 
@@ -89,50 +85,86 @@ class AuthorFolders:
         own_names = () if folder.isdigit() else (folder,)  # a number in code names nobody
         return [Sample(f.path, author, (f,), None, source, own_names) for f in self.files[folder]]
 
-    def _source_files(self, folder: str) -> dict[str, str]:
-        """The language of each of an author's files that is to be read."""
-        found, paths = {}, self._options.paths
-        for inside in walk(self._root / folder):
-            path = f"{folder}/{inside}"
-            machine = None if language_of(path) else binaries.machine_of_file(self._root / path)
-            if not (language := machine or file_language(path, self._options)):
-                self.left_out.files[path] = NOT_SOURCE
-            elif reason := PathFilter().reason(inside) if paths.admits(path) else left_out.EXCLUDED:
-                self.left_out.files[path] = reason
-            elif language in left_out.BAD_BINARIES:
-                self.left_out.files[path] = language
+    def _by_author(self, scratch: Path) -> dict[str, Files]:
+        """An archive beside the folders is an author's too, unless it is a copy of the corpus."""
+        listed: Files = {}
+        folders: list[str] = []
+        if is_archive(self._root):
+            listed = list_files(self._root, scratch)
+            if reason := listed.get(""):
+                raise InputError(f"{self.name} can't be read ({reason}); {REMEDIES[str(reason)]}.")
+            while len({path.partition("/")[0] for path in listed}) == 1 and "/" in min(listed):
+                listed = {path.partition("/")[2]: file for path, file in listed.items()}
+        else:
+            folders, loose = entries(self._root)
+            listed.update((name, self._root / name) for name in loose if not ARCHIVE.search(name))
+            for name in (*folders, *filter(ARCHIVE.search, loose)):
+                own = list_files(self._root / name, scratch)
+                inside = {part for path in own for part in path.split("/")[:2]}
+                if name in loose and len(inside.intersection(folders)) > 1:
+                    self.left_out.files[name] = left_out.NO_AUTHOR
+                else:
+                    listed.update(below(name, own))
+        found: dict[str, Files] = {folder: {} for folder in folders}
+        for path, file in listed.items():
+            if "/" in path or isinstance(file, str):
+                found.setdefault(ARCHIVE.sub("", path.partition("/")[0]), {})[path] = file
             else:
-                found[path] = language
-        return found
+                self.left_out.files[path] = left_out.NO_AUTHOR
+        return dict(sorted(found.items()))
+
+    def _read_all(self, listed: dict[str, Files]) -> None:
+        languages = {}
+        for folder, files in listed.items():
+            own, reasons = sort_files(files, self._options, in_folder=True)
+            self.left_out.files.update(reasons)
+            if own:
+                languages[folder] = own
+        self._keep_one_kind(languages)
+        read: dict[str, list[Snippet]] = {}
+        for folder in self._shuffled(list(languages), ""):
+            if len(read) == self._options.authors:
+                self.left_out.files.update(dict.fromkeys(languages[folder], left_out.NOT_DRAWN))
+                del listed[folder]
+            elif snippets := self._read(folder, languages[folder], listed[folder]):
+                read[folder] = snippets
+        self._drop_starter_code(read)
+        for folder, files in listed.items():
+            if read.get(folder):
+                self.files[to_text(os.fsencode(folder))] = read[folder]
+            else:
+                self.without_work[to_text(os.fsencode(folder))] = list(files)
 
     def _keep_one_kind(self, paths: dict[str, dict[str, str]]) -> None:
         """Source code, or the binaries of one machine: whichever has the most files."""
-        kind = binaries.commonest_kind(each for own in paths.values() for each in own.values())
+        found = (each for own in paths.values() for each in own.values())
+        kind = binaries.commonest_kind(each for each in found if each != BUILD.name)
         for own in paths.values():
             for path in [path for path in own if binaries.kind_of(own[path]) != kind]:
                 self.left_out.files[path] = left_out.OTHER_KIND
                 del own[path]
 
-    def _read(self, folder: str, languages: dict[str, str]) -> list[Snippet]:
+    def _read(self, folder: str, languages: dict[str, str], files: Files) -> list[Snippet]:
         snippets: list[Snippet] = []
         for path in self._shuffled(list(languages), folder):
             if len(snippets) == (self._options.files or FILES_PER_AUTHOR):
-                self.left_out.files[path] = NOT_DRAWN if self._options.files else OVER_CAP
-                continue
-            if languages[path] in COMPILED:
-                if isinstance(read := binaries.read_binary(self._root / path, path), str):
-                    self.left_out.files[path] = read
-                else:
-                    snippets.append(read)
-                continue
-            with open(os.path.join(self._root, path), "rb") as stream:
-                content = stream.read(min(os.fstat(stream.fileno()).st_size, MAX_FILE_BYTES + 1))
-            text = b"\n".join(split_lines(content))
-            if reason := why_unreadable(content) or (None if text.strip() else EMPTY):
-                self.left_out.files[path] = reason
+                self.left_out.files[path] = left_out.NOT_DRAWN if self._options.files else OVER_CAP
+            elif isinstance(read := read_file(path, files[path], languages[path]), str):
+                self.left_out.files[path] = read
             else:
-                snippets.append(Snippet(text, languages[path], path, whole_file=True))
+                snippets.append(read)
         return sorted(snippets, key=lambda snippet: snippet.path)
+
+    def _drop_starter_code(self, read: dict[str, list[Snippet]]) -> None:
+        files = [(folder, snippet) for folder, own in read.items() for snippet in own]
+        given = starter_lines(files)
+        read.clear()
+        for number, (folder, snippet) in enumerate(files):
+            if own := without_lines(snippet, given.get(number, set())):
+                self.left_out.lines[left_out.STARTER] += snippet.line_count - own.line_count
+                read.setdefault(folder, []).append(own)
+            else:
+                self.left_out.files[snippet.path] = left_out.STARTER
 
     def _shuffled(self, items: Sequence[_Item], salt: str) -> list[_Item]:
         """In the seed's order, so that a smaller subset is part of a larger one."""
@@ -140,43 +172,12 @@ class AuthorFolders:
         return generator.sample(items, len(items))
 
     def _nothing_to_read(self) -> InputError:
-        if reasons := set(self.left_out.files.values()) - {NO_AUTHOR, NOT_SOURCE}:
-            return InputError(
-                f"All source code in {self.name} is left out ({', '.join(sorted(reasons))});"
-                " check the files, --include and --exclude."
-            )
+        if set(self.left_out.files.values()) - {left_out.NO_AUTHOR, left_out.NOT_SOURCE}:
+            return nothing_left(self.name, self.left_out)
         remedy = "run this in a clone, or name one"
-        if NOT_SOURCE in self.left_out.files.values():
+        if left_out.NOT_SOURCE in self.left_out.files.values():
             remedy += "; files with no extension need --language, and other kinds --include"
         return InputError(
             f"{self._root.absolute()} is not a git repository, and has no subfolders with"
             f" authors' source files; {remedy}."
         )
-
-
-def file_language(path: str, options: Options) -> str | None:
-    """The language of a file outside a repository, where prose counts too."""
-    extension = os.path.splitext(path)[1].lower()
-    if extension in PROSE.extensions.split():
-        return options.language if options.language and extension == ".txt" else PROSE.name
-    if language := language_of(path):
-        return language.name
-    named = options.paths.language(path)
-    return (options.language or named) if named or not extension[1:].isalpha() else None
-
-
-def _entries(path: Path) -> tuple[list[str], list[str]]:
-    """The names of the subfolders and of the regular files, less the hidden ones."""
-    with os.scandir(path) as found:
-        visible = sorted((e for e in found if not e.name.startswith(".")), key=lambda e: e.name)
-    folders = [entry.name for entry in visible if entry.is_dir() and entry.name != "__MACOSX"]
-    return folders, [entry.name for entry in visible if entry.is_file()]
-
-
-def walk(path: Path) -> Iterator[str]:
-    """The files below a folder. A link to a folder is not followed, as it could lead in a ring."""
-    folders, files = _entries(path)
-    yield from files
-    for folder in folders:
-        if not (path / folder).is_symlink():
-            yield from (f"{folder}/{inside}" for inside in walk(path / folder))

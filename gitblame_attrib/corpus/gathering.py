@@ -8,9 +8,11 @@ from gitblame_attrib.corpus.binaries.programs import require_one_kind
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.duplicates import Originals
 from gitblame_attrib.corpus.filters.left_out import LeftOut
+from gitblame_attrib.corpus.filters.starter import starter_lines
 from gitblame_attrib.corpus.folders import AuthorFolders
+from gitblame_attrib.corpus.history.changes import split_known
 from gitblame_attrib.corpus.history.commits import Commit, Signature
-from gitblame_attrib.corpus.history.evidence import Evidence
+from gitblame_attrib.corpus.history.evidence import Evidence, is_new_file
 from gitblame_attrib.corpus.identities import Identity, identify
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import (
@@ -44,8 +46,9 @@ class Corpus:
 
     @property
     def names(self) -> list[str]:
-        """Everybody's names, which are masked wherever they appear."""
-        return sorted({name for identity in self.identities.values() for name in identity.names})
+        """Everybody's names and logins, which are masked wherever they appear."""
+        people = self.identities.values()
+        return sorted({name for person in people for name in (*person.names, *person.logins)})
 
     @property
     def has_commits(self) -> bool:
@@ -80,8 +83,8 @@ def gather(
     corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
     recent = frozenset(id_ for each in readers if checkpoint for id_ in _since_checkpoint(each))
     corpus.recent = recent if checkpoint else None
-    originals = Originals()
     seen: set[str] = set()
+    work: list[tuple[int, Commit, list[Snippet]]] = []
     for number, reader in enumerate(readers):
         if isinstance(reader, AuthorFolders):
             if CODE not in options.channels:
@@ -89,7 +92,6 @@ def gather(
             corpus.members.append({people[signature].key for signature in reader.signatures})
             for signature, folder in reader.signatures.items():
                 corpus.samples += reader.samples(folder, people[signature].key, number)
-            _add_source(corpus, reader, prefix=len(readers) > 1)
             continue
         commits = [commit for commit in reader.own_commits() if commit.id not in seen]
         seen.update(commit.id for commit in reader.chosen)
@@ -104,13 +106,22 @@ def gather(
         corpus.members.append(
             {people[c.signature].key for c in reader.chosen if c.signature in people}
         )
-        for commit in sorted(commits, key=lambda c: (reader.generation[c.id], c.message)):
-            kept, copies = originals.split(code[commit.id] + reader.message(commit.id))
-            reader.left_out.lines[left_out.DUPLICATED] += sum(each.line_count for each in copies)
-            sample = make_sample(commit, people[commit.signature].key, kept, number)
-            if (sample := sample.only(options.channels)).snippets:
-                corpus.samples.append(sample)
+        generation = reader.generation
+        for commit in sorted(commits, key=lambda c: (generation[c.id], c.message)):
+            work.append((number, commit, code[commit.id] + reader.message(commit.id)))
+    if len(readers) > 1:
+        _drop_starter_code(work, people, corpus.left_out)
+    originals = Originals()
+    for number, commit, snippets in work:
+        kept, copies = originals.split(snippets)
+        corpus.left_out.lines[left_out.DUPLICATED] += sum(each.line_count for each in copies)
+        sample = make_sample(commit, people[commit.signature].key, kept, number)
+        if (sample := sample.only(options.channels)).snippets:
+            corpus.samples.append(sample)
+    with_work = {sample.author for sample in corpus.samples}
+    for reader in readers:
         _add_source(corpus, reader, prefix=len(readers) > 1)
+        corpus.notes += source_notes(reader, people, with_work)
     require_one_kind(corpus.samples)
     corpus.samples.sort(key=sample_order)
     return corpus
@@ -178,6 +189,20 @@ def _newest(
     return kept
 
 
+def _drop_starter_code(
+    work: Sequence[tuple[int, Commit, list[Snippet]]],
+    people: Mapping[Signature, Identity],
+    left: LeftOut,
+) -> None:
+    """What a class was given shows only across its repositories, where each student has one."""
+    files = [(people[c.signature].key, s) for _, c, own in work for s in own if is_new_file(s)]
+    given = {files[number][1]: lines for number, lines in starter_lines(files).items()}
+    for _, _, own in work:
+        parts = [part for each in own for part in split_known(each, given.get(each, set()))]
+        left.lines[left_out.STARTER] += sum(part.line_count for part, known in parts if known)
+        own[:] = [part for part, known in parts if not known and part.text.strip()]
+
+
 def _add_source(corpus: Corpus, reader: Reader, *, prefix: bool) -> None:
     corpus.sources.append(describe(reader))
     name = corpus.sources[-1].name
@@ -185,4 +210,3 @@ def _add_source(corpus: Corpus, reader: Reader, *, prefix: bool) -> None:
     corpus.left_out.lines += reader.left_out.lines
     for path, reason in reader.left_out.files.items():
         corpus.left_out.files[f"{name}/{path}" if prefix else path] = reason
-    corpus.notes += source_notes(reader)

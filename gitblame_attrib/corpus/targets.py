@@ -1,33 +1,41 @@
-"""What `who` is asked about: a file, some of its lines, a folder, commits, or standard input."""
+"""What `who` is asked about: a file, some of its lines, a folder, commits, a patch, or text."""
 
+import os
+import posixpath
 import re
 import sys
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Sequence, Sized
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 from gitblame_attrib.corpus.binaries import programs as binaries
-from gitblame_attrib.corpus.filters.content import (
-    MAX_FILE_BYTES,
-    REMEDIES,
-    why_left_out,
-    why_unreadable,
-)
+from gitblame_attrib.corpus.files import is_archive, list_files, read_start
+from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.content import REMEDIES, language_in, size_limit, source_in
 from gitblame_attrib.corpus.filters.left_out import LeftOut
-from gitblame_attrib.corpus.filters.paths import PathFilter
-from gitblame_attrib.corpus.folders import file_language, walk
+from gitblame_attrib.corpus.filters.paths import (
+    reasons_to_leave_out,
+    source_languages,
+    why_not_loaded,
+)
 from gitblame_attrib.corpus.history.revisions import read_revisions
 from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.corpus.patch_files import is_patch, read_patch
+from gitblame_attrib.corpus.refusals import nothing_left
+from gitblame_attrib.corpus.submissions import file_language, read_file, sort_files
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.languages import OTHER, PROSE, language_named
+from gitblame_attrib.features.languages import BUILD, COMPILED, OTHER, PROSE, language_named
 from gitblame_attrib.git.owners import Until, owners_of_file, owners_of_files
-from gitblame_attrib.git.repository import Repository, open_repository
+from gitblame_attrib.git.repository import Repository, open_repository, resolve_commit
+from gitblame_attrib.notebook import as_source
 from gitblame_attrib.snippet import Sample, Snippet, split_lines
 
+_Span = tuple[int, int]
 MAX_FOLDER_FILES = 1_000
 _LINES = re.compile(r"(.+):(\d+)(?:[-,](\d+))?", re.DOTALL)
 
@@ -75,24 +83,27 @@ class TargetReader:
             content = target.content.encode() if isinstance(target.content, str) else target.content
             if binaries.machine_of(content):
                 return _program("-", binaries.binary_snippet(content, "-"))
-            named = target.language or self.options.language
+            source, named = _readable("The text", "", content), target.language
+            if is_patch("", source):
+                return self._patch("-", source)
+            named = named or self.options.language or language_in("", source)
             language = language_named(named).name if named else ""
-            return Target("-", [_text_sample("-", _readable_lines("The text", content), language)])
+            return Target("-", [_text_sample("-", split_lines(source), language)])
         name = str(target)
         if name == "-":
             return self.read(Text(sys.stdin.buffer.read(binaries.MAX_BINARY_BYTES + 1)))
-        if (self.folder / name).is_dir():
+        if (self.folder / name).is_dir() or is_archive(self.folder / name):
             return self._folder(name, self.folder / name)
         if (self.folder / name).exists():
             return self._file(name, self.folder / name)
-        if (found := _LINES.fullmatch(name)) and (self.folder / found[1]).is_file():
-            span = int(found[2]), int(found[3] or found[2])
-            return self._file(name, self.folder / found[1], span)
-        return self._commits(name)
+        path, span = _split_span(name)
+        if (self.folder / path).is_file():
+            return self._file(name, self.folder / path, span)
+        return self._at_revision(name) or self._commits(name)
 
     def is_path(self, name: str) -> bool:
-        found = _LINES.fullmatch(name)
-        return name == "-" or (self.folder / (found[1] if found else name)).exists()
+        on_disk = name == "-" or (self.folder / _split_span(name)[0]).exists()
+        return on_disk or bool(self.options.rev and self._tracked(name))
 
     def locate(self, path: Path) -> tuple[Repository, str] | None:
         """The repository that tracks a file, and the file's path in it."""
@@ -110,83 +121,142 @@ class TargetReader:
         repository, inside = self._opened[top], path.relative_to(top).as_posix()
         return (repository, inside) if repository and inside in repository.files else None
 
+    def _at_revision(self, name: str) -> Target | None:
+        """A file or folder that only the revision has, as in a bare repository."""
+        if not (found := self._tracked(name)) or resolve_commit(self.repository.origin, name):
+            return None
+        repository, (inside, paths, span) = self.repository, found
+        if paths == [inside]:
+            return self._source(name, inside, self._blob(repository, inside), span, repository)
+        blobs = {path: repository.files[path] for path in paths}
+        known = source_languages(repository, blobs.items(), self.options.paths)
+        reasons = reasons_to_leave_out(repository, dict(known.keys()), self.options.paths)
+        languages = {path: own for (path, _), own in known.items() if path not in reasons}
+        _require_few(name, languages)
+        contents = repository.contents(blobs[path] for path in languages)
+        texts = {p: split_lines(as_source(p, contents[blobs[p]])) for p in languages}
+        samples = [
+            _text_sample(path, lines, languages[path], posixpath.basename(path))
+            for path, lines in texts.items()
+            if b"".join(lines).strip()
+        ]
+        skipped = LeftOut(files=reasons)
+        if not samples:
+            raise nothing_left(name, skipped)
+        commits = owners_of_files(repository, list(languages), self._until, self.options.workers)
+        return Target(name, samples, frozenset(commits), repository, skipped.notes(name))
+
+    def _tracked(self, name: str) -> tuple[str, list[str], _Span | None] | None:
+        """The path in the revision, the files at or below it, and the lines that are asked for."""
+        try:
+            repository = self.repository
+        except InputError:
+            return None
+        if repository.work_tree and not self.options.rev:
+            return None
+        here = os.path.relpath(self.folder.resolve(), repository.work_tree or self.folder.resolve())
+        for path, span in ((name, None), _split_span(name)):
+            inside = Path(os.path.normpath(Path(here, path))).as_posix()
+            paths = [p for p in repository.files if p == inside or p.startswith(f"{inside}/")]
+            if paths == [inside] or (paths and not span):
+                return inside, paths, span
+        return None
+
     def _folder(self, name: str, path: Path) -> Target:
-        """Its source files; its prose only if it has none."""
-        languages = {
-            inside: language
-            for inside in walk(path)
-            if self.options.paths.admits(inside)
-            and not PathFilter().reason(inside)
-            and (
-                language := binaries.machine_of_file(path / inside)
-                or file_language(inside, self.options)
-            )
-            and language not in binaries.REMEDIES
-        }
-        kind = binaries.commonest_kind(languages.values())
+        """Its source files; its prose only if it has none. An archive is read as a folder."""
+        scratch = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="blame-attrib-"))
+        listed = list_files(path, Path(scratch))
+        if reason := listed.get(""):
+            raise InputError(f"{name} can't be judged ({reason}); {REMEDIES[str(reason)]}.")
+        languages, skipped = sort_files(listed, self.options)
+        kind = binaries.commonest_kind(each for each in languages.values() if each != BUILD.name)
         languages = {each: own for each, own in languages.items() if binaries.kind_of(own) == kind}
         files = [each for each in languages if languages[each] != PROSE.name] or list(languages)
-        if len(files) > MAX_FOLDER_FILES:
-            raise InputError(
-                f"{name} has more than {MAX_FOLDER_FILES:,} source files; name a folder inside it."
-            )
+        _require_few(name, files)
         self.locate(path / "file")  # opens the repository before several threads ask for it
         workers = self.options.workers
         found = workers.map(
-            lambda inside: self._member(f"{name}/{inside}", path / inside), files, "Reading files"
+            lambda inside: self._member(inside, listed[inside], languages[inside]),
+            files,
+            "Reading files",
         )
         members = dict(zip(files, found, strict=True))
-        read = {path / inside: each for inside, each in members.items() if isinstance(each, Sample)}
-        skipped = {inside: each for inside, each in members.items() if isinstance(each, str)}
+        read = {inside: each for inside, each in members.items() if isinstance(each, Snippet)}
+        skipped |= {inside: each for inside, each in members.items() if isinstance(each, str)}
         notes = LeftOut(files=skipped).notes(name)
+        if not read and set(skipped.values()) - {left_out.NOT_SOURCE}:
+            raise InputError(" ".join([str(nothing_left(name, LeftOut(files=skipped))), *notes]))
         if not read:
             raise InputError(
                 f"{name} has no source files to judge; files with no extension need --language,"
                 f" and other kinds --include. {' '.join(notes)}".rstrip()
             )
-        tracked = list(filter(None, map(self.locate, read))) if kind == binaries.SOURCE else []
+        places = (self.locate(path / inside) for inside in read if kind == binaries.SOURCE)
+        tracked = list(filter(None, places))
         commits: set[str] = set()
         for repository, group in groupby(tracked, itemgetter(0)):
             paths = [inside for _, inside in group]
             commits |= owners_of_files(repository, paths, self._until, workers)
-        home = tracked[0][0] if tracked else None
-        return Target(name, list(read.values()), frozenset(commits), home, notes)
+        samples = [Sample(f"{name}/{inside}", "", (each,)) for inside, each in read.items()]
+        return Target(name, samples, frozenset(commits), tracked[0][0] if tracked else None, notes)
 
-    def _member(self, name: str, path: Path) -> Sample | str | None:
-        """A file's sample, or the reason why it has none. None for an empty one."""
-        if binaries.machine_of_file(path):
-            read = binaries.read_binary(path, path.name)
-            return read if isinstance(read, str) else Sample(name, "", (read,))
-        content = _content(path)
-        if (reason := why_left_out(content)) or not content.strip():
-            return reason
-        return self._text(name, path, self._lines(name, path))
+    def _member(self, inside: str, file: Path | str, language: str) -> Snippet | str:
+        """A folder's file, or the reason why it is not judged."""
+        read = read_file(posixpath.basename(inside), file, language)
+        if isinstance(read, str) or isinstance(file, str) or language in COMPILED:
+            return read
+        if self.options.rev and (located := self.locate(file)):
+            text = b"\n".join(split_lines(as_source(inside, self._blob(*located))))
+            return replace(read, text=text, whole_file=False) if text.strip() else left_out.EMPTY
+        return replace(read, whole_file=False)
 
-    def _file(self, name: str, path: Path, span: tuple[int, int] | None = None) -> Target:
+    def _file(self, name: str, path: Path, span: _Span | None = None) -> Target:
         if binaries.machine_of_file(path):
             if span:
                 raise InputError(f"{path.name} is a binary and has no lines; name the file alone.")
             return _program(name, binaries.read_binary(path, path.name))
-        lines = self._lines(name, path)
+        repository, inside = self.locate(path) or (None, path.name)
+        if repository and self.options.rev:
+            return self._source(name, inside, self._blob(repository, inside), span, repository)
+        return self._source(
+            name, inside, read_start(path, size_limit(inside) + 1), span, repository
+        )
+
+    def _source(
+        self, name: str, path: str, content: bytes, span: _Span | None, home: Repository | None
+    ) -> Target:
+        """`path` is the file's in `home`, where that tracks it."""
+        source, base = _readable(name, path, content), posixpath.basename(path)
+        if is_patch(base, source):
+            if span:
+                raise InputError(f"{base} is a patch, and is judged whole; name the file alone.")
+            return self._patch(name, source)
+        lines = split_lines(source)
         first, last = span or (1, len(lines))
         if span and not 1 <= first <= last <= len(lines):
             raise InputError(f"{name} is out of range; give lines from 1 to {len(lines)}.")
-        sample = self._text(name, path, lines[first - 1 : last], first)
-        if not (located := self.locate(path)):
+        language = file_language(base, self.options, content) or OTHER.name * bool(
+            Path(base).suffix
+        )
+        sample = _text_sample(name, lines[first - 1 : last], language, base, first)
+        if not home:
             return Target(name, [sample])
-        repository, inside = located
-        if span and split_lines(repository.read(inside)) != lines:
+        if span and split_lines(as_source(path, home.read(path))) != lines:
             span = None  # line numbers mean nothing to blame once the file is edited
-        commits = owners_of_file(repository, inside, self._until, span)
-        return Target(name, [sample], frozenset(commits), repository)
+        return Target(
+            name, [sample], frozenset(owners_of_file(home, path, self._until, span)), home
+        )
 
-    def _lines(self, name: str, path: Path) -> list[bytes]:
-        located = self.locate(path) if self.options.rev else None
-        return _readable_lines(name, located[0].read(located[1]) if located else _content(path))
+    def _patch(self, name: str, content: bytes) -> Target:
+        samples, commits, skipped = read_patch(name, content, self.options.paths)
+        return Target(name, samples, frozenset(commits), notes=skipped.notes(name))
 
-    def _text(self, name: str, path: Path, lines: list[bytes], first: int = 1) -> Sample:
-        language = file_language(path.name, self.options) or (OTHER.name if path.suffix else "")
-        return _text_sample(name, lines, language, path.name, first)
+    @staticmethod
+    def _blob(repository: Repository, path: str) -> bytes:
+        blob = repository.files[path]
+        if reason := why_not_loaded(repository.sizes([blob]).get(blob), path):
+            raise nothing_left(path, LeftOut(files={path: reason}))
+        return repository.read(path)
 
     def _commits(self, name: str) -> Target:
         try:
@@ -203,15 +273,22 @@ def _program(name: str, read: Snippet | str) -> Target:
     return Target(name, [Sample(name, "", (read,))])
 
 
-def _content(path: Path) -> bytes:
-    with path.open("rb") as stream:
-        return stream.read(MAX_FILE_BYTES + 1)
+def _split_span(name: str) -> tuple[str, _Span | None]:
+    found = _LINES.fullmatch(name)
+    return (found[1], (int(found[2]), int(found[3] or found[2]))) if found else (name, None)
 
 
-def _readable_lines(name: str, content: bytes) -> list[bytes]:
-    if reason := why_unreadable(content):
-        raise InputError(f"{name} can't be judged ({reason}); {REMEDIES[reason]}.")
-    return split_lines(content)
+def _require_few(name: str, files: Sized) -> None:
+    if len(files) > MAX_FOLDER_FILES:
+        raise InputError(
+            f"{name} has more than {MAX_FOLDER_FILES:,} source files; name a folder inside it."
+        )
+
+
+def _readable(name: str, path: str, content: bytes) -> bytes:
+    if isinstance(source := source_in(path, content), str):
+        raise InputError(f"{name} can't be judged ({source}); {REMEDIES[source]}.")
+    return source
 
 
 def _text_sample(

@@ -1,6 +1,7 @@
 """The table of languages. Adding one is adding a row, and its grammar wheel."""
 
 import posixpath
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -33,12 +34,14 @@ OTHER = Language(
     "other",
     ".sh .bash .zsh .ps1 .pl .pm .lua .tcl .r .jl .swift .kt .kts .scala .groovy .dart .m .mm .hs"
     " .ml .mli .fs .ex .exs .erl .clj .lisp .el .scm .zig .nim .vb .pas .f90 .sql .asm .v .sv .vhd"
-    " .y .yy .l .pyx .cu .sol .vue .svelte",
+    " .y .yy .l .pyx .cu .sol .vue .svelte .gradle .bat .cmd .ksh .fish .awk",
     comment=_SLASHES + rb"|#[ \t][^\n]*|--[ \t][^\n]*",
 )
 
 PROSE = Language("prose", ".txt .md", comment=_NOTHING, string=_NOTHING)
 """Counts only outside repositories, whose documents are not source."""
+
+BUILD = Language("build", ".mk .mak .cmake .bzl .bazel .am .ac .m4", comment=_HASH)
 
 _ROWS = (
     Language("c", ".c", "tree_sitter_c:language"),
@@ -61,6 +64,7 @@ _ROWS = (
     Language("ruby", ".rb .rake .gemspec", "tree_sitter_ruby:language", _BEGIN_END + b"|" + _HASH),
     # A hunk has no "<?php", without which the other grammar takes it for HTML.
     Language("php", ".php", "tree_sitter_php:language_php_only", _SLASHES + rb"|#(?!\[)[^\n]*"),
+    BUILD,
     OTHER,
 )
 _WRITTEN = {language.name: language for language in (*_ROWS, PROSE)}
@@ -70,11 +74,51 @@ COMPILED = {language.name: language for language in (X86_64, AARCH64)}
 LANGUAGES = _WRITTEN | COMPILED
 _FAMILIES = {"cpp": "c", "typescript": "javascript", "tsx": "javascript"}
 _BY_EXTENSION = {end: language for language in _ROWS for end in language.extensions.split()}
+_BY_FILE_NAME = {
+    **dict.fromkeys(("makefile", "gnumakefile", "cmakelists.txt", "meson.build"), BUILD),
+    **dict.fromkeys(("dockerfile", "containerfile", "justfile", "kbuild"), BUILD),
+    **dict.fromkeys(("sconstruct", "sconscript"), _WRITTEN["python"]),
+    **dict.fromkeys(("rakefile", "gemfile", "vagrantfile"), _WRITTEN["ruby"]),
+    "jenkinsfile": OTHER,
+}
+_BUILD_VARIANT = re.compile(r"(?:make|docker)file\.(?!in$|md$|txt$|rst$|bak$|orig$)\w+")
+_INTERPRETER = re.compile(
+    rb"(?:\xef\xbb\xbf)?#! ?(?:\S*/env(?: +(?:-\S+|\w+=\S*))* +|/(?:\S*/)?)([A-Za-z]+)"
+)
+_INTERPRETERS = {
+    **dict.fromkeys(("python", "ipython", "pypy", "uv"), "python"),
+    **dict.fromkeys(("node", "nodejs", "deno", "bun"), "javascript"),
+    **dict.fromkeys(("ts", "tsx"), "typescript"),
+    "make": BUILD.name,
+}
+_SCRIPT_EXTENSIONS = ("", ".cgi", ".fcgi", ".command", ".bats", ".t")
 
 
 @lru_cache(maxsize=1 << 14)
 def language_of(path: str) -> Language | None:
-    return _BY_EXTENSION.get(posixpath.splitext(path)[1].lower())
+    name = posixpath.basename(path).lower()
+    found = _BY_FILE_NAME.get(name) or _BY_EXTENSION.get(posixpath.splitext(name)[1])
+    return found or (BUILD if _BUILD_VARIANT.fullmatch(name) else None)
+
+
+def may_be_script(path: str) -> bool:
+    """Whether a file's name leaves its language to a #! line."""
+    name = posixpath.basename(path)
+    return posixpath.splitext(name)[1].lower() in _SCRIPT_EXTENSIONS and not name.isupper()
+
+
+def script_language(content: bytes) -> Language | None:
+    """By the #! line."""
+    found = _INTERPRETER.match(content)
+    return language_run_by(found[1].decode().lower()) if found else None
+
+
+def language_run_by(program: str) -> Language:
+    """By the name of an interpreter, or of a notebook's kernel language."""
+    try:
+        return language_named(_INTERPRETERS.get(program, program))
+    except InputError:
+        return OTHER
 
 
 def language_named(name: str) -> Language:

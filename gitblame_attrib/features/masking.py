@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
+from gitblame_attrib.features.vocabulary import FUNCTION_WORDS, KEYWORDS
+from gitblame_attrib.spelling import without_accents
+
 Name = tuple[bytes, ...]
 """A name's words, in lower case."""
 
@@ -12,6 +15,10 @@ _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyz0123456789") | frozenset(ran
 _TO_WORDS = bytes(b if b in _WORD_BYTES else 32 for b in bytes(range(256)).lower())
 _START, _END = rb"(?<![a-z0-9\x80-\xff])", rb"(?![a-z0-9\x80-\xff])"
 _NAME = rb"[A-Z\x80-\xff][\w\x80-\xff'-]+(?: [A-Z\x80-\xff][\w\x80-\xff'.-]*){0,3}"
+_FORGE_NUMBER = re.compile(r"^\d+[+-]")
+# Shorter ones are ordinary words and identifiers too often.
+_SHORTEST_LOGIN, _SHORTEST_NUMBERED_LOGIN, _SHORTEST_JOINED = 8, 4, 6
+_COMMON_WORDS = frozenset(word.encode() for word in (*KEYWORDS, *FUNCTION_WORDS))
 
 
 class _Rule:
@@ -58,6 +65,38 @@ _CREDIT = _Rule(
     rb"|(?:report|suggest|review|contribut|spott|notic)ed by):? (?-i:%b)" % _NAME,
     rb"\1",
 )
+_ASSIGNEE = _Rule(
+    b"todo|fixme|xxx",
+    rb"\b(todo|fixme|xxx)(?: -)? @?[\w.-]+(?=:(?:\s|$))|\b(todo|fixme|xxx)[/-][\w.-]+(?=:)",
+    rb"\1\2",
+)
+_MONTH = (
+    rb"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    rb"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
+)
+_DAY, _YEAR = rb"[0-3]?\d(?:st|nd|rd|th)?", rb"(?:19|20)\d\d"
+_DATE = (
+    rb"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
+    rb"(?:%(year)b[-/.][01]?\d[-/.][0-3]?\d|%(year)b[01]\d[0-3]\d|%(year)b-[01]\d"
+    rb"|[0-3]?\d[-/.][0-3]?\d[-/.]%(year)b|[0-3]?\d/[0-3]?\d/\d\d"
+    rb"|(?:%(day)b[ -](?:of )?)?%(month)b(?: +%(day)b)?(?: [\d:]{8})?,?[ -]%(year)b)"
+    rb"(?:(?:T|,? |, at )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| ?[+-]\d\d:?\d\d| ?[ap]m| UTC| GMT)?)?"
+) % {b"day": _DAY, b"month": _MONTH, b"year": _YEAR}
+_NUMBERED = (
+    _Rule(b"19|20|/", rb"(?<![\w.])%b(?!\w)" % _DATE, b"0"),
+    _Rule(
+        b"#|issue|bug|ticket|pr|pull|mr|gh-|bpo-|_requests",
+        rb"((?<!&)#|\b(?:issues?|bug|ticket|pr|pull|mr|gh|bpo|merge_requests)[ :/-]{0,2}"
+        rb"|bug\.cgi\?id=)\d+\b",
+        rb"\g<1>0",
+    ),
+    _Rule(b"-", rb"(?-i:\b(?!UTF|UCS|SHA|ISO|AES|CRC|IEEE)[A-Z][A-Z\d]+-\d+(?:-\d+)?\b)", b"X-0"),
+    _Rule(
+        b"commit|rev", rb"\b((?:commit|rev|revision)[ /])(?=[a-f]*\d)[0-9a-f]{7,64}\b", rb"\g<1>0"
+    ),
+)
+"""Dates, and the ids of issues and commits."""
+_DIGIT = re.compile(rb"\d")
 _MESSAGE_ONLY = (
     _Rule(
         b":|cherry picked",
@@ -76,12 +115,12 @@ _TRAILER = re.compile(rb"[A-Za-z]+(?:-[A-Za-z]+)+: ")
 
 
 class Masker:
-    """Masks the patterns above, everybody's full names, and each part of the author's own."""
+    """Masks the patterns above, everybody's full names and logins, and parts of the author's."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
         self._names: dict[bytes, list[Name]] = defaultdict(list)
         for name in names:
-            if len(words := tuple(_words(name.encode()))) > 1 and " " in name.strip():
+            for words in _spellings(name):
                 self._names[words[-1]].append(words)
 
     def code(self, text: bytes, own_names: tuple[str, ...] = ()) -> bytes:
@@ -90,7 +129,8 @@ class Masker:
 
     @staticmethod
     def remark(text: bytes) -> bytes:
-        return _apply((_HANDLE, _CREDIT), text)
+        text = _apply((_HANDLE, _CREDIT, _ASSIGNEE), text)
+        return _apply(_NUMBERED, text) if _DIGIT.search(text) else text
 
     def prose(self, text: bytes, own_names: tuple[str, ...] = ()) -> bytes:
         return self.remark(self.code(text, own_names))
@@ -150,11 +190,36 @@ def _words(text: bytes) -> list[bytes]:
     return text.translate(_TO_WORDS).split()
 
 
+@lru_cache(maxsize=1 << 14)
+def _spellings(name: str) -> frozenset[Name]:
+    """A full name, also run together or without accents; or a login that is no common word."""
+    found = set()
+    for spelling in (name, without_accents(name)):
+        words = tuple(_words(re.sub(r" \(.*", "", spelling).encode()))
+        joined = b"".join(words)
+        shortest = _SHORTEST_NUMBERED_LOGIN if _DIGIT.search(joined) else _SHORTEST_LOGIN
+        if len(words) > 1 and " " in name.strip():
+            found.add(words)
+            together = joined, words[0] + words[-1], words[-1] + words[0]
+            found.update((each,) for each in together if len(each) >= _SHORTEST_JOINED)
+        elif len(joined) >= shortest and not joined.isdigit() and joined not in _COMMON_WORDS:
+            found.add(words)
+    return frozenset(found)
+
+
 @lru_cache(maxsize=4096)
 def _own_parts(own_names: tuple[str, ...]) -> tuple[Name, ...]:
-    """Each part of the names, and the part of each address before the @."""
-    parts = (part for name in own_names for part in name.partition("@")[0].split())
-    return tuple({tuple(_words(part.encode())) for part in parts if len(part) > 2} - {()})
+    """Each part of the names and of each address before the @, and the logins that they suggest."""
+    found: set[Name] = set()
+    for name in own_names:
+        name = name.partition("@")[0]
+        parts = [*name.split(), *without_accents(name).split(), _FORGE_NUMBER.sub("", name)]
+        found.update(tuple(_words(part.encode())) for part in parts if len(part) > 2)
+        found |= _spellings(name)
+        if len(words := _words(without_accents(name).encode())) > 1:
+            logins = b"".join(words), words[0][:1] + words[-1]
+            found.update((login,) for login in logins if len(login) >= _SHORTEST_JOINED)
+    return tuple(found - {()})
 
 
 @lru_cache(maxsize=4096)

@@ -15,11 +15,12 @@ from gitblame_attrib.git.command import GitError, unparsed
 from gitblame_attrib.git.lineage import Lineage
 from gitblame_attrib.git.patches import unquote_path
 from gitblame_attrib.git.repository import Repository, as_lines
+from gitblame_attrib.notebook import as_source
 from gitblame_attrib.snippet import split_lines
 from gitblame_attrib.workers import Codec, Workers
 
 _ENTRY = re.compile(rb"^(\w+) (\d+) (\d+) (\d+)\n(?:.*\n)*?filename (.*)\n", re.MULTILINE)
-BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--no-textconv")
+BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--textconv")
 _MANY_FILES = 8
 _MOST_RENAMES = 50
 """Beyond these, git walks the rest of the history itself."""
@@ -72,7 +73,7 @@ def blame_files(
 ) -> dict[str, BlamedFile | None]:
     """Blame each file, through re-spacing and ignored commits. None where an object is missing."""
     contents = repository.contents(repository.files[path] for path in paths)
-    lines = {path: split_lines(contents.get(repository.files[path], b"")) for path in paths}
+    lines = {p: split_lines(as_source(p, contents.get(repository.files[p], b""))) for p in paths}
     del contents
     blamer = _Blamer(
         repository, ignored, Lineage(repository) if len(paths) >= _MANY_FILES else None

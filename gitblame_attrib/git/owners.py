@@ -8,6 +8,7 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.blame import BLAME, blame_files
 from gitblame_attrib.git.command import GitError, unparsed
 from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.notebook import as_source
 from gitblame_attrib.workers import Workers
 
 Until = Callable[[str], bool]
@@ -29,7 +30,7 @@ def owners_of_file(
                     break
     except GitError as error:
         raise (_incomplete(path) if error.lacks_object else error) from None
-    if not found and repository.read(path):
+    if not found and as_source(path, repository.read(path)):
         raise unparsed("blame")
     return found
 

@@ -2,12 +2,15 @@
 
 The view is an empty git directory of our own that borrows the user's objects. Nothing can be
 written to the user's repository, and none of its config, hooks or remotes is in effect: it can't
-run a program, download an object or change the shape of git's output.
+run a program, download an object or change the shape of git's output. Its own config has one text
+converter, by which blame and patches show a notebook as its code.
 """
 
 import os
 import re
+import shlex
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,6 +19,7 @@ from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 
+from gitblame_attrib import notebook
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.command import Git, GitError, unparsed
 from gitblame_attrib.git.patches import unquote_path
@@ -191,12 +195,20 @@ def _make_view(view: Path, git_dir: Path, object_format: str) -> Path:
     (view / "info").mkdir()
     (view / "HEAD").write_text("ref: refs/heads/none\n")
     (view / "config").write_text(_VIEW_CONFIG.format(object_format))
+    converter = shlex.join([sys.executable, "-I", "-S", notebook.__file__])
+    with (view / "config").open("ab") as config:
+        config.write(b'[diff "notebook"]\ntextconv = "%b"\n' % _escaped(os.fsencode(converter)))
+    (view / "info/attributes").write_text("* !diff\n*.[iI][pP][yY][nN][bB] diff=notebook\n")
     objects = os.fsencode(git_dir / "objects")
     quoted = re.sub(rb'["\\\n]', lambda found: b"\\%03o" % found[0][0], objects)
     (view / "objects/info/alternates").write_bytes(b'"%b"\n' % quoted)
     if _is_shallow(git_dir):
         shutil.copyfile(git_dir / "shallow", view / "shallow")
     return view
+
+
+def _escaped(value: bytes) -> bytes:
+    return re.sub(rb'["\\]', rb"\\\g<0>", value)
 
 
 def _copy_joins(origin: Git, git_dir: Path, view: Path) -> None:

@@ -1,6 +1,9 @@
 """Why something is not evidence, and the count of what was left out."""
 
+import posixpath
+import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 BOT = "bot"
@@ -30,6 +33,11 @@ EMPTY = "empty"
 NOT_SOURCE = "not source"
 NO_AUTHOR = "outside the author folders"
 NOT_DRAWN = "not in the subset"
+BAD_NOTEBOOK = "damaged notebook"
+NOTEBOOK_PATCH = "patch of a notebook"
+BAD_ARCHIVE = "damaged or encrypted archive"
+HUGE_ARCHIVE = "archive past the limits"
+NO_ACCESS = "not readable"
 OTHER_KIND = "of another kind than most files (source code, or one machine's binaries)"
 FOREIGN = "not an ELF program for x86-64 or AArch64"
 DAMAGED = "truncated or damaged binary"
@@ -38,8 +46,18 @@ NO_CODE = "binary with no code of its own"
 HUGE_BINARY = "binary too large"
 
 BAD_BINARIES = (FOREIGN, DAMAGED, PACKED, NO_CODE, HUGE_BINARY)
-UNREADABLE = (MISSING, NOT_TEXT, TOO_LARGE, LINE_TOO_LONG, TOO_DEEP, OTHER_KIND, *BAD_BINARIES)
+UNREADABLE = (
+    *(MISSING, NOT_TEXT, TOO_LARGE, LINE_TOO_LONG, TOO_DEEP, OTHER_KIND, *BAD_BINARIES),
+    *(BAD_NOTEBOOK, NOTEBOOK_PATCH, BAD_ARCHIVE, HUGE_ARCHIVE, NO_ACCESS),
+)
 """Reasons for which a file may be somebody's own source, so that users are told its name."""
+
+_NEVER_CODE = re.compile(
+    r"\.(md|rst|txt|adoc|json|jsonl|ya?ml|toml|ini|cfg|conf|lock|xml|csv|tsv|po|pot|png|jpe?g|gif"
+    r"|svg|ico|woff2?|ttf|pem|crt|key|typed|pyc|class|o)$|(^|/)(\.[^/]*|(?-i:[A-Z_-]+))$",
+    re.IGNORECASE,
+)
+"""Documents, data and pictures, which are counted as not source but not named."""
 
 
 @dataclass
@@ -65,10 +83,24 @@ class LeftOut:
     def notes(self, name: str) -> list[str]:
         """Names the files that could not be read."""
         by_reason, notes = defaultdict(list), []
-        for path, reason in self.unreadable().items():
-            by_reason[reason].append(path)
+        for path, reason in sorted(self.files.items()):
+            is_data = reason in (NOT_SOURCE, NO_AUTHOR) and _NEVER_CODE.search(path)
+            if reason in (*UNREADABLE, STARTER, NOT_SOURCE, NO_AUTHOR) and not is_data:
+                by_reason[reason].append(path)
+        if unknown := by_reason.pop(NOT_SOURCE, []):
+            kinds = Counter(posixpath.splitext(p)[1].lower() or "no extension" for p in unknown)
+            examples = {posixpath.splitext(path)[1].lower(): path for path in reversed(unknown)}
+            listed = [
+                examples[kind.removeprefix("no extension")] if count == 1 else f"{kind} ({count:,})"
+                for kind, count in kinds.most_common()
+            ]
+            notes.append(f"Not read in {name}, as no known source: {some_of(listed, 8)}.")
         for reason, paths in by_reason.items():
-            more = f" and {len(paths) - 3} more" if len(paths) > 3 else ""
             remedy = " A clone without --filter has them." if reason == MISSING else ""
-            notes.append(f"Skipped in {name}, {reason}: {', '.join(paths[:3])}{more}.{remedy}")
-        return notes
+            notes.append(f"Skipped in {name}, {reason}: {some_of(paths)}.{remedy}")
+        return sorted(notes, key=lambda note: note.startswith("Not read"))
+
+
+def some_of(items: Sequence[str], most: int = 3) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more

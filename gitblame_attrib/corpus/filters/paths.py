@@ -2,25 +2,40 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fnmatch import translate
 from functools import cache
 
 from gitblame_attrib.corpus.filters import left_out
-from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES, why_left_out
+from gitblame_attrib.corpus.filters.brought_in import (
+    environment_folders,
+    is_readme_of,
+    library_in_banner,
+)
+from gitblame_attrib.corpus.filters.content import (
+    content_tells_language,
+    language_in,
+    size_limit,
+    source_in,
+    why_not_written,
+)
 from gitblame_attrib.features.languages import OTHER, language_of
 from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.notebook import is_notebook
 from gitblame_attrib.workers import chunks
 
 _VENDORED = re.compile(
     r"(^|/)((third|3rd)[-_]?party|_?vendor(s|ed)?|deps|extern(als?)?|node_modules|bower_components"
-    r"|site-packages|\.?venv|\.yarn)/|(^|/)jquery[^/]*\.js$",
+    r"|(site|dist)-packages|__pypackages__|\.?venv|\.yarn|(?-i:Pods|Carthage))/"
+    r"|(^|/)(jquery[^/]*\.js|(gradlew|mvnw)(\.bat|\.cmd)?|activate_this\.py|ltmain\.sh|install-sh"
+    r"|depcomp|(get-pip|ez_setup|versioneer)\.py|(aclocal|libtool|ax_\w+)\.m4)$",
     re.IGNORECASE,
 )
 _GENERATED = re.compile(
     r"(\.min\.js|[.-]bundle\.js|_pb2(_grpc)?\.pyi?|\.pb\.(cc|h|go)|[._]generated\.\w+"
-    r"|\.designer\.cs|\.tab\.[ch]c?|lex\.yy\.c)$|(^|/)(generated|__generated__)/",
+    r"|\.designer\.cs|\.tab\.[ch]c?|lex\.yy\.c)$|(^|/)(generated|__generated__|CMakeFiles"
+    r"|cmake-build-[^/]+|\.ipynb_checkpoints)/",
     re.IGNORECASE,
 )
 _ATTRIBUTES = {"linguist-vendored": left_out.VENDORED, "linguist-generated": left_out.GENERATED}
@@ -47,12 +62,21 @@ class PathFilter:
         naming = tuple(glob for glob in self.include if not glob.endswith(("*", "/")))
         return OTHER.name if naming and _pattern(naming, "").match(path) else None
 
-    def reason(self, path: str, attributes: Mapping[str, bool] | None = None) -> str | None:
+    def reason(
+        self,
+        path: str,
+        attributes: Mapping[str, bool] | None = None,
+        environments: tuple[str, ...] = (),
+    ) -> str | None:
         """Why a source file is left out by its path. Git attributes overrule the conventions."""
         if not self.admits(path):
             return left_out.EXCLUDED
-        for reason, pattern in ((left_out.VENDORED, _VENDORED), (left_out.GENERATED, _GENERATED)):
-            if (attributes or {}).get(reason, bool(pattern.search(path))):
+        conventions = {
+            left_out.VENDORED: looks_vendored(path) or path.startswith(environments),
+            left_out.GENERATED: bool(_GENERATED.search(path)),
+        }
+        for reason, by_convention in conventions.items():
+            if (attributes or {}).get(reason, by_convention):
                 return reason
         return None
 
@@ -62,15 +86,50 @@ def reasons_to_leave_out(
 ) -> dict[str, str]:
     """Judge source files, given with a blob each, by their path, attributes and content."""
     attributes = _read_attributes(repository, blobs)
-    reasons = {path: paths.reason(path, attributes.get(path)) for path in blobs}
+    environments = environment_folders([*repository.files, *blobs])
+    reasons = {path: paths.reason(path, attributes.get(path), environments) for path in blobs}
     pending = [path for path, reason in reasons.items() if reason is None]
     sizes = repository.sizes(blobs[path] for path in pending)
     for path in pending:
-        reasons[path] = why_not_loaded(sizes.get(blobs[path]))
+        reasons[path] = why_not_loaded(sizes.get(blobs[path]), path)
     for batch in chunks([path for path in pending if reasons[path] is None], _BLOBS_AT_ONCE):
         contents = repository.contents(blobs[path] for path in batch)
-        reasons.update((path, why_left_out(contents[blobs[path]])) for path in batch)
+        for path in batch:
+            source = source_in(path, contents[blobs[path]])
+            if isinstance(source, str):
+                reasons[path] = source
+                continue
+            is_claimed = left_out.VENDORED in attributes.get(path, ())
+            library = None if is_claimed else library_in_banner(source)
+            is_copy = library and not is_readme_of(_readme(repository), library)
+            reason = left_out.VENDORED if is_copy else why_not_written(source)
+            reasons[path] = reason if attributes.get(path, {}).get(reason or "", True) else None
     return {path: reason for path, reason in reasons.items() if reason}
+
+
+def source_languages(
+    repository: Repository, files: Iterable[tuple[str, str]], paths: PathFilter
+) -> dict[tuple[str, str], str]:
+    """The language of each path and blob that is source, by its name or else its content."""
+    found = {each: paths.language(each[0]) for each in files}
+    unsure = [
+        each
+        for each, named in found.items()
+        if named in (None, OTHER.name) and content_tells_language(each[0])
+    ]
+    sizes = repository.sizes({blob for _, blob in unsure}) if unsure else {}
+    loadable = [(path, blob) for path, blob in unsure if not why_not_loaded(sizes.get(blob), path)]
+    found.update((each, OTHER.name) for each in unsure if is_notebook(each[0]))
+    for batch in chunks(loadable, _BLOBS_AT_ONCE):
+        contents = repository.contents({blob for _, blob in batch})
+        for path, blob in batch:
+            found[path, blob] = language_in(path, contents[blob]) or found[path, blob]
+    return {each: language for each, language in found.items() if language}
+
+
+def _readme(repository: Repository) -> bytes:
+    names = (path for path in repository.files if path.lower().partition(".")[0] == "readme")
+    return repository.read(next(names, ""))
 
 
 def looks_vendored(path: str) -> bool:
@@ -82,10 +141,10 @@ def trusts_conventions(repository: Repository) -> bool:
     return not any(_CLAIM.search(content) for content in _attribute_files(repository).values())
 
 
-def why_not_loaded(size: int | None) -> str | None:
+def why_not_loaded(size: int | None, path: str = "") -> str | None:
     if size is None:
         return left_out.MISSING
-    return left_out.TOO_LARGE if size > MAX_FILE_BYTES else None
+    return left_out.TOO_LARGE if size > size_limit(path) else None
 
 
 def _matches(path: str, globs: tuple[str, ...]) -> bool:

@@ -1,20 +1,22 @@
 """Splits a change's added lines into those newly written and those moved or reformatted."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import dataclass, field, replace
 from itertools import chain, groupby
 from typing import NamedTuple
 
 from gitblame_attrib.corpus.filters import left_out
-from gitblame_attrib.corpus.filters.content import why_left_out, why_unreadable
+from gitblame_attrib.corpus.filters.content import language_in, why_left_out, why_unreadable
 from gitblame_attrib.corpus.filters.paths import PathFilter
+from gitblame_attrib.features.languages import may_be_script
 from gitblame_attrib.git.patches import FilePatch, Hunk
+from gitblame_attrib.notebook import is_notebook
 from gitblame_attrib.snippet import Snippet
 
 # A formatter changes white space, quotes, trailing commas and the brackets around wrapped lines.
 _SAME_QUOTES = bytes.maketrans(b"'", b'"')
 _FORMATTING = b" \t\r\f\v,;()\\"
-_TELLING_BYTES = 12
+TELLING_BYTES = 12
 """A shorter line is too common to be called moved, unless all its neighbours are."""
 _MAX_SEARCH_BYTES = 50_000
 _MAX_CONTEXT_BYTES = 4_000
@@ -36,16 +38,41 @@ class Change:
     skipped: dict[str, str] = field(default_factory=dict)
     """Files that were not looked at, with the reason."""
 
+    def drop(self, paths: Set[str], reason: str) -> None:
+        """Take all that it adds to these files for somebody else's."""
+        gone = [each for each in self.snippets if each.path in paths]
+        self.dropped += [Dropped(each.path, each.line, each.line_count, reason) for each in gone]
+        self.snippets = [each for each in self.snippets if each.path not in paths]
 
-def split_change(files: Iterable[FilePatch], paths: PathFilter, commit: str = "") -> Change:
+    def drop_lines(self, known: Mapping[str, Set[bytes]], reason: str) -> None:
+        """The same for some lines, given by path as their `essences`."""
+        snippets, self.snippets = self.snippets, []
+        for snippet in snippets:
+            for part, is_known in split_known(snippet, known.get(snippet.path, frozenset())):
+                if is_known:
+                    self.dropped.append(Dropped(part.path, part.line, part.line_count, reason))
+                elif part.text.strip():
+                    self.snippets.append(part)
+
+
+def split_change(
+    files: Iterable[FilePatch],
+    paths: PathFilter,
+    commit: str = "",
+    languages: Mapping[str, str] | None = None,
+) -> Change:
+    """`languages` are given by a caller that has seen the whole files, and notebooks as code."""
     files = list(files)
-    befores = [[_essences(hunk.removed) for hunk in file.hunks] for file in files]
+    befores = [[essences(hunk.removed) for hunk in file.hunks] for file in files]
     removed: set[bytes] = set().union(*chain.from_iterable(befores))
     removed.discard(b"")
     change = Change()
     for file, own in zip(files, befores, strict=True):
-        language = paths.language(file.path)
         runs = [run for hunk in file.hunks for run in hunk.added]
+        if runs and languages is None and is_notebook(file.path):
+            change.skipped[file.path] = left_out.NOTEBOOK_PATCH
+            continue
+        language = _language(file, paths) if languages is None else languages[file.path]
         if not language or not runs:
             continue
         # The marks of a generated file are in its header, which a later hunk does not have.
@@ -64,13 +91,31 @@ def split_change(files: Iterable[FilePatch], paths: PathFilter, commit: str = ""
     return change
 
 
-def _essences(lines: list[bytes]) -> list[bytes]:
+def split_known(snippet: Snippet, known: Set[bytes]) -> Iterator[tuple[Snippet, bool]]:
+    """A snippet's runs of lines, and whether each is among the `essences` of known lines."""
+    if not known:
+        yield snippet, False
+        return
+    hunk = Hunk([(snippet.line, snippet.text.split(b"\n"))])
+    for line, lines, reason in _split_hunk(hunk, [b""], known):
+        yield replace(snippet, text=b"\n".join(lines), line=line), bool(reason)
+
+
+def _language(file: FilePatch, paths: PathFilter) -> str | None:
+    """A script's #! line is seen only where the patch starts at the top of the file."""
+    hunk = file.hunks[0] if file.hunks else Hunk()
+    top = [lines[0] for first, lines in hunk.added if first == 1] or hunk.unchanged[:1]
+    script = language_in(file.path, top[0]) if top and may_be_script(file.path) else None
+    return script or paths.language(file.path)
+
+
+def essences(lines: list[bytes]) -> list[bytes]:
     """The lines without what a formatter may change."""
     return b"\n".join(lines).translate(_SAME_QUOTES, _FORMATTING).split(b"\n")
 
 
 def _split_hunk(
-    hunk: Hunk, before: list[bytes], removed: set[bytes]
+    hunk: Hunk, before: list[bytes], removed: Set[bytes]
 ) -> Iterator[tuple[int, list[bytes], str | None]]:
     """Runs of added lines, each with its first line's number and the reason to drop it, if any.
 
@@ -81,26 +126,26 @@ def _split_hunk(
         return
     same, replaced = set(before), b"".join(before)[:_MAX_SEARCH_BYTES]
     for start, lines in hunk.added:
-        essences = _essences(lines)
+        bare = essences(lines)
         reasons = [
             left_out.REFORMATTED
             if line in same or replaced.find(line) >= 0
             else left_out.MOVED
             if line in removed
             else None
-            for line in essences
+            for line in bare
         ]
         if not any(reasons):
             yield start, lines, None
             continue
         sure = [
-            reason if len(line) >= _TELLING_BYTES else None
-            for line, reason in zip(essences, reasons, strict=True)
+            reason if len(line) >= TELLING_BYTES else None
+            for line, reason in zip(bare, reasons, strict=True)
         ]
         offset = 0
         for reason, group in groupby(sure):
             run = slice(offset, offset + len(list(group)))
-            if reason is None and all(reasons[run]) and (hunk.removed or any(essences)):
+            if reason is None and all(reasons[run]) and (hunk.removed or any(bare)):
                 reason = left_out.REFORMATTED if hunk.removed else left_out.MOVED
             yield start + offset, lines[run], reason
             offset = run.stop

@@ -11,7 +11,6 @@ from gitblame_attrib.git.repository import Repository, as_lines
 from gitblame_attrib.snippet import MESSAGE, Snippet, split_lines, to_text
 
 _FIELDS = ("%H", "%P", "%ad", "%an", "%ae", "%aN", "%aE", "%B")
-_AUTOMATED = re.compile(rb"\[(automated|auto|bot|pre-commit\.ci)\]", re.IGNORECASE)
 _REVERT = re.compile(rb'Revert ".*\bThis reverts commit [0-9a-f]{7}', re.DOTALL)
 
 
@@ -33,11 +32,6 @@ class Commit:
     message: bytes
     utc_offset: int = 0
     """The author's, in minutes."""
-
-    @property
-    def is_automated(self) -> bool:
-        """Made by a script that says so, under whatever name."""
-        return bool(_AUTOMATED.match(self.message))
 
     @property
     def is_revert(self) -> bool:
@@ -83,6 +77,22 @@ def read_commits(
             )
         )
     return commits
+
+
+def map_signatures(repository: Repository, named: Sequence[tuple[str, str]]) -> list[Signature]:
+    """Names and addresses from elsewhere than a commit's header, through .mailmap."""
+    answer = repository.git.run(
+        *("check-mailmap", "--stdin"),
+        stdin=as_lines(f"{name} <{address}>" for name, address in named),
+        env=_mailmap_config(repository.settings),
+    )
+    rows = [row.removesuffix(">").rpartition("<") for row in to_text(answer).split("\n")[:-1]]
+    if len(rows) != len(named):
+        raise unparsed("check-mailmap")
+    return [
+        Signature(*stated, name.strip(), address.lower())
+        for stated, (name, _, address) in zip(named, rows, strict=True)
+    ]
 
 
 def message_snippet(message: bytes, commit: str = "") -> Snippet:

@@ -3,11 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import groupby
 
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.left_out import LeftOut
-from gitblame_attrib.corpus.filters.paths import PathFilter, looks_vendored, reasons_to_leave_out
+from gitblame_attrib.corpus.filters.paths import (
+    PathFilter,
+    looks_vendored,
+    reasons_to_leave_out,
+    source_languages,
+)
+from gitblame_attrib.corpus.filters.starter import starter_lines
 from gitblame_attrib.corpus.history.commits import (
     Commit,
     Signature,
@@ -15,11 +22,12 @@ from gitblame_attrib.corpus.history.commits import (
     message_snippet,
     read_commits,
 )
+from gitblame_attrib.corpus.history.credit import Credit
 from gitblame_attrib.corpus.history.hunks import CommitChange, ignored_commits, read_changes
-from gitblame_attrib.corpus.identities import is_bot
+from gitblame_attrib.corpus.history.put_back import drop_put_back, find_put_back
 from gitblame_attrib.git.blame import BlamedFile, Origin, blame_files, join_runs
 from gitblame_attrib.git.repository import Repository
-from gitblame_attrib.snippet import Snippet
+from gitblame_attrib.snippet import CODE, Snippet
 from gitblame_attrib.workers import Workers
 
 _DroppedLines = dict[tuple[str, str], dict[int, str]]
@@ -42,18 +50,30 @@ class Evidence:
         self.chosen = [self.commits[id_] for id_ in dict.fromkeys(only)] or history
         self.generation = generations(history)
         self.ignored = ignored_commits(repository, self.commits)
-        signatures = {commit.signature for commit in history}
-        self.people = {signature for signature in signatures if not is_bot(signature)}
+        self._credit = Credit(repository, history)
+        self.people = self._credit.people
+        self._reasons: dict[str, str | None] = {}
         self._changes: dict[str, CommitChange] = {}
         self._judged: set[str] = set()
         self._first_to_say: dict[tuple[Signature, bytes], str] = {}
 
+    @cached_property
+    def languages(self) -> dict[str, str]:
+        """Of today's source files."""
+        found = source_languages(self.repository, self.repository.files.items(), self.paths)
+        return {path: language for (path, _), language in found.items()}
+
     def why_not_own(self, commit: Commit) -> str | None:
         """The reason why a commit's lines do not show its author's style."""
+        if commit.id not in self._reasons:
+            self._reasons[commit.id] = self._why_not_own(commit)
+        return self._reasons[commit.id]
+
+    def _why_not_own(self, commit: Commit) -> str | None:
         if commit.id in self.repository.shallow:
             return left_out.SHALLOW
-        if commit.signature not in self.people or commit.is_automated:
-            return left_out.BOT
+        if reason := self._credit.why_not_alone(commit):
+            return reason
         if commit.id in self.ignored:
             return left_out.REFORMATTED
         return left_out.REVERT if commit.is_revert else None
@@ -102,7 +122,7 @@ class Evidence:
 
     def blamed(self) -> dict[str, list[tuple[Snippet, BlamedFile]]]:
         """The lines that each commit still owns, placed in today's files. A list may be empty."""
-        source = {p: blob for p, blob in self.repository.files.items() if self.paths.language(p)}
+        source = {path: self.repository.files[path] for path in self.languages}
         self._judge(source)
         wanted = [path for path in source if path not in self.left_out.files]
         blamed = blame_files(self.repository, wanted, self.ignored, self.workers)
@@ -115,7 +135,7 @@ class Evidence:
         }
         dropped = self._dropped_lines(list(owned))
         for file in files:
-            language = self.paths.language(file.path) or ""
+            language = self.languages[file.path]
             for (commit, reason), run in join_runs(_with_reasons(file, reasons, dropped)):
                 if reason:
                     self.left_out.lines[reason] += len(run)
@@ -135,8 +155,30 @@ class Evidence:
         unread = [id_ for id_ in commits if id_ not in self._changes]
         # Neighbours in history share the objects that git unpacks.
         unread.sort(key=self.generation.__getitem__)
-        self._changes.update(read_changes(self.repository, unread, self.paths, self.workers))
+        if read := read_changes(self.repository, unread, self.paths, self.workers):
+            self._changes.update(read)
+            self._drop_starter_code(read)
+            changes = {id_: each.change for id_, each in read.items()}
+            drop_put_back(self.repository, changes, self._put_back)
         return {id_: self._changes[id_] for id_ in commits}
+
+    def _drop_starter_code(self, read: Mapping[str, CommitChange]) -> None:
+        files = [
+            (self.commits[id_].signature.mapped_address, snippet)
+            for id_, each in read.items()
+            for snippet in each.change.snippets
+            if is_new_file(snippet)
+        ]
+        given: dict[str, dict[str, set[bytes]]] = defaultdict(dict)
+        for number, lines in starter_lines(files).items():
+            snippet = files[number][1]
+            given[snippet.commit][snippet.path] = lines
+        for id_, by_path in given.items():
+            read[id_].change.drop_lines(by_path, left_out.STARTER)
+
+    @cached_property
+    def _put_back(self) -> dict[str, dict[str, str]]:
+        return find_put_back(self.repository, list(self.commits.values()), self.workers)
 
     def _judge(self, blobs: dict[str, str]) -> None:
         """Leave out whole files, each judged as it is today or else by the blob given."""
@@ -144,6 +186,9 @@ class Evidence:
         new = {
             path: today.get(path, blob) for path, blob in blobs.items() if path not in self._judged
         }
+        visible = (p for p in today.keys() - self.languages.keys() if "/." not in f"/{p}")
+        others = filter(self.paths.admits, visible)
+        self.left_out.files.update(dict.fromkeys(others, left_out.NOT_SOURCE))
         self._judged.update(new)
         self.left_out.files.update(reasons_to_leave_out(self.repository, new, self.paths))
 
@@ -160,6 +205,10 @@ def _with_reasons(
             yield (commit, reason), length
         else:
             yield from (((commit, own.get(line)), 1) for line in range(first, first + length))
+
+
+def is_new_file(snippet: Snippet) -> bool:
+    return snippet.channel == CODE and snippet.line == 1 and not snippet.context
 
 
 def overwritten(snippet: Snippet, surviving: Collection[Origin]) -> Iterator[Snippet]:

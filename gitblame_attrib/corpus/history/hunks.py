@@ -6,34 +6,26 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import starmap
-from typing import NamedTuple
 
 from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.brought_in import imported_files
 from gitblame_attrib.corpus.filters.paths import (
     PathFilter,
     looks_vendored,
+    source_languages,
     trusts_conventions,
     why_not_loaded,
 )
 from gitblame_attrib.corpus.history.changes import Change, Dropped, split_change
-from gitblame_attrib.git.command import unparsed
 from gitblame_attrib.git.patches import PATCH_OPTIONS, parse_patch
-from gitblame_attrib.git.repository import REGULAR_MODES, Repository, as_lines
+from gitblame_attrib.git.repository import Repository, as_lines
+from gitblame_attrib.git.touched import DIFF_TREE as DIFF_TREE
+from gitblame_attrib.git.touched import Touched, touched_files
 from gitblame_attrib.snippet import Snippet, split_lines
 from gitblame_attrib.workers import Codec, Workers, chunks
 
-DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
 COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
 _COMMITS_AT_ONCE = 250
-_LINK_MODE = b"120000"
-
-
-class _Entry(NamedTuple):
-    path: str
-    blobs: tuple[str, ...]
-    """The file after the commit and before it, where it is a regular file."""
-    links: tuple[str, ...]
-    """The same where it is a symbolic link."""
 
 
 @dataclass(slots=True)
@@ -85,9 +77,11 @@ def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
 def _read(
     repository: Repository, ids: Sequence[str], paths: PathFilter, skip_vendored: bool
 ) -> dict[str, CommitChange]:
-    touched = _touched_files(repository, ids)
-    source = {e.path for all_ in touched.values() for e in all_ if paths.language(e.path)}
-    entries = {id_: [e for e in touched[id_] if e.blobs and e.path in source] for id_ in ids}
+    touched = touched_files(repository, ids)
+    versions = {(e.path, e.blobs[0]) for all_ in touched.values() for e in all_ if e.blobs}
+    known = source_languages(repository, versions, paths)
+    entries = {i: [e for e in touched[i] if e.blobs and (e.path, e.blobs[0]) in known] for i in ids}
+    source = {path for path, _ in known}
     unloadable = _unloadable(repository, touched, source)
     # Updates of vendored code can be most of a history's patches, and would be left out anyway.
     own = {path for path in source if not (skip_vendored and looks_vendored(path))}
@@ -101,11 +95,18 @@ def _read(
     for id_ in filter(unloadable.get, wanted):
         if rest := {entry.path for entry in entries[id_]}.difference(unloadable[id_]):
             patches.update(_patches(repository, [id_], _only(rest, unloadable[id_])))
-    changes = {}
+    changes, records = {}, repository.contents(wanted)
     for id_ in ids:
+        languages = {entry.path: known[entry.path, entry.blobs[0]] for entry in entries[id_]}
         # A pattern may match more files, depending on which commits are read together.
-        files = (file for file in parse_patch(patches.pop(id_, b"")) if file.path in source)
-        change = split_change(files, paths, id_)
+        files = (file for file in parse_patch(patches.pop(id_, b"")) if file.path in languages)
+        change = split_change(files, paths, id_, languages)
+        created = {entry.path for entry in touched[id_] if entry.status == b"A"}
+        if change.snippets and id_ in records:
+            header, _, message = records[id_].partition(b"\n\n")
+            written, is_first = {each.path for each in change.snippets}, b"\nparent " not in header
+            imported = imported_files(message, created, written, is_first=is_first)
+            change.drop(imported, left_out.IMPORTED)
         blobs = {entry.path: entry.blobs[0] for entry in entries[id_]}
         change.skipped.update((path, why) for path, why in unloadable[id_].items() if path in blobs)
         admitted = any(entry.blobs and paths.admits(entry.path) for entry in touched[id_])
@@ -114,7 +115,7 @@ def _read(
 
 
 def _unloadable(
-    repository: Repository, touched: dict[str, list[_Entry]], source: set[str]
+    repository: Repository, touched: dict[str, list[Touched]], source: set[str]
 ) -> dict[str, dict[str, str]]:
     """By commit, why git can't or shouldn't load a path that the source files' patterns match."""
     patterns = set(map(_pathspec, source))
@@ -128,29 +129,9 @@ def _unloadable(
     sizes = repository.sizes({blob for _, _, blob in blobs})
     found: dict[str, dict[str, str]] = {id_: {} for id_ in touched}
     for id_, path, blob in blobs:
-        if reason := why_not_loaded(sizes.get(blob)):
+        if reason := why_not_loaded(sizes.get(blob), path):
             found[id_][path] = reason
     return found
-
-
-def _touched_files(repository: Repository, ids: Sequence[str]) -> dict[str, list[_Entry]]:
-    touched: dict[str, list[_Entry]] = {}
-    entries: list[_Entry] = []
-    fields = iter(
-        repository.git.fields(*DIFF_TREE, "-z", "--raw", "--no-renames", stdin=as_lines(ids))
-    )
-    for field in fields:
-        if not field.startswith(b":"):
-            entries = touched[field.decode()] = []
-            continue
-        old_mode, new_mode, old, new, _ = field[1:].split()
-        versions = ((new_mode, new), (old_mode, old))
-        blobs = tuple(blob.decode() for mode, blob in versions if mode in REGULAR_MODES)
-        links = tuple(blob.decode() for mode, blob in versions if mode == _LINK_MODE)
-        entries.append(_Entry(os.fsdecode(next(fields)), blobs, links))
-    if touched.keys() != set(ids):
-        raise unparsed("diff-tree")
-    return touched
 
 
 def _patches(
@@ -158,7 +139,8 @@ def _patches(
 ) -> Iterator[tuple[str, bytes]]:
     if not ids:
         return
-    output = repository.git.run(*DIFF_TREE, *PATCH_OPTIONS, "--", *pathspecs, stdin=as_lines(ids))
+    options = *PATCH_OPTIONS, "--textconv"  # the view's only converter is our own, for notebooks
+    output = repository.git.run(*DIFF_TREE, *options, "--", *pathspecs, stdin=as_lines(ids))
     _, *parts = COMMIT_LINE.split(b"\n" + output)
     yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)
 

@@ -1,13 +1,15 @@
 """A commit or a range that the user names, as samples."""
 
+from collections import Counter
 from collections.abc import Sequence
 
-from gitblame_attrib.corpus.filters.left_out import LeftOut
+from gitblame_attrib.corpus.filters.left_out import SHALLOW, LeftOut
 from gitblame_attrib.corpus.filters.paths import reasons_to_leave_out
 from gitblame_attrib.corpus.gathering import COMMITS_PER_AUTHOR, make_sample
 from gitblame_attrib.corpus.history.commits import message_snippet, read_commits
 from gitblame_attrib.corpus.history.hunks import read_changes
 from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.corpus.refusals import nothing_left
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.command import GitError
 from gitblame_attrib.git.repository import Repository, resolve_commit
@@ -20,6 +22,10 @@ def read_revisions(
     """The samples of the newest commits, the ids of all, and the files that were skipped."""
     ids = _resolve(repository, name)
     commits = read_commits(repository, ids[:COMMITS_PER_AUTHOR])
+    if cut_off := repository.shallow.intersection(ids):
+        commits = [commit for commit in commits if commit.id not in cut_off]
+        if not commits:  # it would seem to have written every file
+            raise nothing_left(repository.name, LeftOut(Counter({SHALLOW: len(cut_off)})))
     paths, workers = options.paths, options.workers
     changes = read_changes(repository, [commit.id for commit in commits], paths, workers)
     blobs = {path: blob for read in changes.values() for path, blob in read.blobs.items()}
@@ -46,5 +52,10 @@ def _resolve(repository: Repository, name: str) -> list[str]:
     if not ids:
         raise InputError(f"The range {name} has no commits; write it as OLDER..NEWER.")
     if None in ids:
-        raise InputError(f"{name} is neither a file nor a commit; check the path or the revision.")
+        deepen = ", or run `git fetch --unshallow`, as the clone is shallow" * bool(
+            repository.shallow
+        )
+        raise InputError(
+            f"{name} is neither a file nor a commit; check the path or the revision{deepen}."
+        )
     return list(filter(None, ids))

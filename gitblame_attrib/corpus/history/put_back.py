@@ -1,0 +1,86 @@
+"""Finds files that a commit puts back or copies, as somebody else wrote them before."""
+
+import marshal
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from gitblame_attrib.corpus.filters import left_out
+from gitblame_attrib.corpus.filters.duplicates import MIN_DUPLICATE_BYTES
+from gitblame_attrib.corpus.filters.paths import why_not_loaded
+from gitblame_attrib.corpus.history.changes import Change, essences
+from gitblame_attrib.corpus.history.commits import Commit
+from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.git.touched import touched_files
+from gitblame_attrib.notebook import as_source
+from gitblame_attrib.snippet import split_lines
+from gitblame_attrib.workers import Codec, Workers, chunks
+
+_COMMITS_AT_ONCE = 1_000
+_Row = tuple[str, str, str, bytes]
+"""A commit, a path that it touches, the blob that it leaves or else deletes, and git's letter."""
+
+
+def find_put_back(
+    repository: Repository, history: Sequence[Commit], workers: Workers
+) -> dict[str, dict[str, str]]:
+    """By commit and path, the earlier blob that it may bring back. `history` has parents first.
+
+    That is the very blob, where another author had it first, or the one last deleted at the path
+    of a new file.
+    """
+    authors = {commit.id: commit.signature.mapped_address for commit in history}
+    first_author: dict[str, str] = {}
+    deleted: dict[str, str] = {}
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    for rows in _versions(repository, [c.id for c in history if len(c.parents) < 2], workers):
+        for commit, path, blob, status in rows:
+            if status == b"D":
+                deleted[path] = blob
+            elif first_author.setdefault(blob, authors[commit]) != authors[commit]:
+                found[commit][path] = blob
+            elif status == b"A" and deleted.get(path, blob) != blob:
+                found[commit][path] = deleted[path]
+    return dict(found)
+
+
+def drop_put_back(
+    repository: Repository, changes: Mapping[str, Change], earlier: Mapping[str, Mapping[str, str]]
+) -> None:
+    """`earlier` is what `find_put_back` found."""
+    wanted = {
+        (id_, snippet.path): blob
+        for id_ in changes.keys() & earlier.keys()
+        for snippet in changes[id_].snippets
+        if (blob := earlier[id_].get(snippet.path))
+    }
+    if not wanted:
+        return
+    sizes = repository.sizes(set(wanted.values()))
+    contents = repository.contents(
+        {
+            blob
+            for (_, path), blob in wanted.items()
+            if not why_not_loaded(sizes.get(blob), path) and sizes[blob] >= MIN_DUPLICATE_BYTES
+        }
+    )
+    known: dict[str, dict[str, set[bytes]]] = defaultdict(dict)
+    for (id_, path), blob in wanted.items():
+        if blob in contents:
+            known[id_][path] = set(essences(split_lines(as_source(path, contents[blob]))))
+    for id_, lines in known.items():
+        changes[id_].drop_lines(lines, left_out.PUT_BACK)
+
+
+def _versions(repository: Repository, ids: Sequence[str], workers: Workers) -> list[list[_Row]]:
+    """In batches from the oldest commit on, so that the cache outlives new commits."""
+
+    def read(batch: Sequence[str]) -> list[_Row]:
+        touched = touched_files(repository, batch)
+        return [(i, e.path, e.blobs[0], e.status) for i in batch for e in touched[i] if e.blobs]
+
+    setting = sorted(repository.shallow), repository.state
+    codec: Codec[Sequence[str], list[_Row]] = Codec(
+        lambda batch: ("versions", " ".join(batch), setting), marshal.dumps, marshal.loads
+    )
+    batches = list(chunks(ids, _COMMITS_AT_ONCE))
+    return workers.cached(lambda new: workers.map(read, new, "Listing files"), batches, codec)
