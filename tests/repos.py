@@ -1,6 +1,8 @@
 """Real temporary repositories, built commit by commit."""
 
+import json
 import os
+import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,6 +13,25 @@ from synthetic import DAY, DOMAIN, START
 
 def address(name):
     return f"{name}@{DOMAIN}"
+
+
+def python_code(seed, functions=2):
+    """Four lines for each function, of which none is the same for two seeds."""
+    pick, text = random.Random(seed), ""
+    for _ in range(functions):
+        a, b, c = (f"value_{pick.randrange(10**6)}" for _ in range(3))
+        text += f"def make_{a}({b}):\n    {c} = len({b}) * 2\n"
+        text += f"    {c} -= sum({b})\n    return {c} + 1\n"
+    return text
+
+
+def notebook(*cells, language="python", output="", indent=1):
+    """The text of a notebook with a heading and these code cells."""
+    shown = [{"output_type": "display_data", "data": {"image/png": output}}]
+    code = [{"cell_type": "code", "source": c.splitlines(True), "outputs": shown} for c in cells]
+    heading = {"cell_type": "markdown", "source": ["# A heading"]}
+    about = {"kernelspec": {"language": language}}
+    return json.dumps({"cells": [heading, *code], "metadata": about, "nbformat": 4}, indent=indent)
 
 
 def needs(program):

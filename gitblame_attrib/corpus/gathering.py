@@ -43,6 +43,8 @@ class Corpus:
     notes: list[str] = field(default_factory=list)
     recent: frozenset[str] | None = None
     """The commits since the last checkpoint, where one was asked for."""
+    without_work: set[str] = field(default_factory=set)
+    """The authors of whom nothing is left."""
 
     @property
     def names(self) -> list[str]:
@@ -90,6 +92,7 @@ def gather(
             if CODE not in options.channels:
                 raise InputError(f"{reader.name} has files and no messages; leave out --channels.")
             corpus.members.append({people[signature].key for signature in reader.signatures})
+            corpus.without_work.update(reader.without_work)
             for signature, folder in reader.signatures.items():
                 corpus.samples += reader.samples(folder, people[signature].key, number)
             continue
@@ -119,6 +122,7 @@ def gather(
         if (sample := sample.only(options.channels)).snippets:
             corpus.samples.append(sample)
     with_work = {sample.author for sample in corpus.samples}
+    corpus.without_work = corpus.without_work.union(*corpus.members) - with_work
     for reader in readers:
         _add_source(corpus, reader, prefix=len(readers) > 1)
         corpus.notes += source_notes(reader, people, with_work)

@@ -41,7 +41,7 @@ def too_little(corpus: "Corpus", authors: int, problem: str = "") -> InputError:
     if selected and len(with_work - selected) <= authors:
         return InputError(f"{start}, as --account takes the rest; narrow it, or {_MORE_PEOPLE}.")
     lost = _reasons(corpus.left_out)
-    if set().union(*corpus.members) <= with_work:  # so lines and files cost nobody their place
+    if not corpus.without_work:  # so lines and files cost nobody their place
         whole = {*corpus.left_out.commits, left_out.NOT_DRAWN, left_out.EXCLUDED}
         lost = [reason for reason in lost if reason in whole]
     if lost:

@@ -92,6 +92,8 @@ class TargetReader:
         name = str(target)
         if name == "-":
             return self.read(Text(sys.stdin.buffer.read(binaries.MAX_BINARY_BYTES + 1)))
+        if (self.folder / name).is_dir() and self.options.rev and (found := self._tracked(name)):
+            return self._at_revision(name, *found)
         if (self.folder / name).is_dir() or is_archive(self.folder / name):
             return self._folder(name, self.folder / name)
         if (self.folder / name).exists():
@@ -99,7 +101,9 @@ class TargetReader:
         path, span = _split_span(name)
         if (self.folder / path).is_file():
             return self._file(name, self.folder / path, span)
-        return self._at_revision(name) or self._commits(name)
+        if (found := self._tracked(name)) and not resolve_commit(self.repository.origin, name):
+            return self._at_revision(name, *found)
+        return self._commits(name)
 
     def is_path(self, name: str) -> bool:
         on_disk = name == "-" or (self.folder / _split_span(name)[0]).exists()
@@ -121,11 +125,9 @@ class TargetReader:
         repository, inside = self._opened[top], path.relative_to(top).as_posix()
         return (repository, inside) if repository and inside in repository.files else None
 
-    def _at_revision(self, name: str) -> Target | None:
-        """A file or folder that only the revision has, as in a bare repository."""
-        if not (found := self._tracked(name)) or resolve_commit(self.repository.origin, name):
-            return None
-        repository, (inside, paths, span) = self.repository, found
+    def _at_revision(self, name: str, inside: str, paths: list[str], span: _Span | None) -> Target:
+        """A file or a folder as the revision has it, which takes no work tree."""
+        repository = self.repository
         if paths == [inside]:
             return self._source(name, inside, self._blob(repository, inside), span, repository)
         blobs = {path: repository.files[path] for path in paths}
@@ -154,10 +156,10 @@ class TargetReader:
             return None
         if repository.work_tree and not self.options.rev:
             return None
-        here = os.path.relpath(self.folder.resolve(), repository.work_tree or self.folder.resolve())
+        here = self.folder.resolve()
         for path, span in ((name, None), _split_span(name)):
-            inside = Path(os.path.normpath(Path(here, path))).as_posix()
-            paths = [p for p in repository.files if p == inside or p.startswith(f"{inside}/")]
+            inside = Path(os.path.relpath(here / path, repository.work_tree or here)).as_posix()
+            paths = [p for p in repository.files if f"./{p}/".startswith(_prefix(inside))]
             if paths == [inside] or (paths and not span):
                 return inside, paths, span
         return None
@@ -176,7 +178,7 @@ class TargetReader:
         self.locate(path / "file")  # opens the repository before several threads ask for it
         workers = self.options.workers
         found = workers.map(
-            lambda inside: self._member(inside, listed[inside], languages[inside]),
+            lambda inside: read_file(posixpath.basename(inside), listed[inside], languages[inside]),
             files,
             "Reading files",
         )
@@ -197,18 +199,11 @@ class TargetReader:
         for repository, group in groupby(tracked, itemgetter(0)):
             paths = [inside for _, inside in group]
             commits |= owners_of_files(repository, paths, self._until, workers)
-        samples = [Sample(f"{name}/{inside}", "", (each,)) for inside, each in read.items()]
+        samples = [
+            Sample(f"{name}/{inside}", "", (replace(each, whole_file=each.language in COMPILED),))
+            for inside, each in read.items()
+        ]
         return Target(name, samples, frozenset(commits), tracked[0][0] if tracked else None, notes)
-
-    def _member(self, inside: str, file: Path | str, language: str) -> Snippet | str:
-        """A folder's file, or the reason why it is not judged."""
-        read = read_file(posixpath.basename(inside), file, language)
-        if isinstance(read, str) or isinstance(file, str) or language in COMPILED:
-            return read
-        if self.options.rev and (located := self.locate(file)):
-            text = b"\n".join(split_lines(as_source(inside, self._blob(*located))))
-            return replace(read, text=text, whole_file=False) if text.strip() else left_out.EMPTY
-        return replace(read, whole_file=False)
 
     def _file(self, name: str, path: Path, span: _Span | None = None) -> Target:
         if binaries.machine_of_file(path):
@@ -271,6 +266,10 @@ def _program(name: str, read: Snippet | str) -> Target:
     if isinstance(read, str):
         raise InputError(f"{name} can't be judged ({read}); {binaries.REMEDIES[read]}.")
     return Target(name, [Sample(name, "", (read,))])
+
+
+def _prefix(folder: str) -> str:
+    return "./" if folder == "." else f"./{folder}/"
 
 
 def _split_span(name: str) -> tuple[str, _Span | None]:

@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable
 
+from gitblame_attrib.features.languages import BUILD, language_of
+
 _BANNER_BYTES = 1_500
 _LIBRARIES = (
     r"jquery|sizzle|zepto|bootstrap|popper|lodash|underscore|backbone|angular(?:js)?|react|preact"
@@ -18,6 +20,7 @@ _SINGLE_FILES = (
 )
 _COMMENT = re.compile(r"\s*(?:/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*)", re.DOTALL)
 _VERSION = re.compile(r"(?:\bv|version:? ?|[ @])\d+\.\d+", re.IGNORECASE)
+_LICENCE_VERSION = re.compile(r"(?:licen[sc]e|gpl|mpl|apache)\W{0,3}(?:v|version ?)?\d", re.I)
 _TERMS = re.compile(r"copyright|\(c\)|©|licen[sc]e|public domain", re.IGNORECASE)
 # A banner starts a line with the library's name, where a remark on using it has a sentence.
 _NAMED = re.compile(
@@ -58,7 +61,7 @@ def library_in_banner(content: bytes) -> str | None:
     while comment := _COMMENT.match(head, end):
         end = comment.end()
     banner = head[:end]
-    terms, version = _TERMS.search(banner), _VERSION.search(banner)
+    terms, version = _TERMS.search(banner), _VERSION.search(_LICENCE_VERSION.sub("", banner))
     if not terms and not version:
         return None
     found = _NAMED.search(banner) or (terms and _RELEASED.match(banner))
@@ -107,7 +110,8 @@ def imported_files(
     outside = _OUTSIDE.search(subject)
     if _TAKEN.match(subject) or (says_import and outside and (not is_first or b"." in outside[0])):
         return new
-    if not is_first and len(new) >= (_MANY_FILES if says_import else _TOO_MANY_FILES):
+    programs = sum(language_of(path) is not BUILD for path in new)  # a new build system is neither
+    if not is_first and programs >= (_MANY_FILES if says_import else _TOO_MANY_FILES):
         return new
     folders = environment_folders(created) + (() if is_first else licensed_folders(created))
     return {path for path in new if path.startswith(folders)}
