@@ -65,7 +65,7 @@ def _in_bytes(identifiers: Identifiers, content: bytes, inside: tuple[str, ...])
     first_line = 1
     for start in range(0, len(content), _PIECE_BYTES):
         piece = content[start : start + _PIECE_BYTES + _OVERLAP_BYTES]
-        for match in identifiers.search(piece):
+        for match in identifiers.search(identifiers.spellings.excerpts(piece) if is_binary else piece):
             line = None if is_binary else first_line + match.line
             found.setdefault((match.kind, match.mark, line), match.context)
         first_line += piece.count(b"\n", 0, _PIECE_BYTES)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 _WIDE = {"utf-16-le": 2, "utf-16-be": 2, "utf-32-le": 4, "utf-32-be": 4}
 _LEGACY = (
@@ -16,6 +17,11 @@ _LEGACY = (
     " iso2022-jp gb18030 big5 cp949"
 ).split()
 _ESCAPE_LAYERS = 3
+_EXCERPT_BYTES = 600
+_ESCAPE_STARTS = [
+    re.compile(each)
+    for each in (rb"%[0-9a-f]{2}[\w%]", rb"\\[ux0-3][0-9a-f]{2}", rb"&#?\w{2,8};")
+]
 _LINE_BREAK = "\v"
 """Stands for an escaped line break, so that the lines keep their numbers."""
 _BACKSLASH = re.compile(
@@ -47,9 +53,25 @@ class Spellings:
         """The plain reading first. Each keeps the line breaks where they are."""
         yield from self.decodings(data)
         wide = (text.encode() for text in self._decoded(data, self._wide_forms))
-        for layer in (data, *wide):
+        for layer in chain([data], wide):
             for plainer in _unescaped(layer):
                 yield from self.decodings(plainer)
+
+    def excerpts(self, binary: bytes) -> bytes:
+        """Only the surroundings of the words and of escapes. Decoding all the rest is slow."""
+        lower = binary.lower()
+        places = [found.start() for escape in _ESCAPE_STARTS for found in escape.finditer(lower)]
+        for form in self._all_forms:
+            at = lower.find(form)
+            while at >= 0:
+                places.append(at)
+                at = lower.find(form, at + _EXCERPT_BYTES // 2)
+        spans = [[0, 0]]
+        for at in sorted(places):
+            if at - _EXCERPT_BYTES > spans[-1][1]:
+                spans.append([at - _EXCERPT_BYTES, at])
+            spans[-1][1] = at + _EXCERPT_BYTES
+        return b"".join(binary[start:end] + bytes(4) for start, end in spans)
 
     def decodings(self, data: bytes) -> Iterator[str]:
         yield data.decode(errors="replace")
@@ -70,6 +92,12 @@ class Spellings:
                 at = lower.find(form, at + 1) if encodings[0] in _WIDE else -1
         for encoding, start in sorted(starts, key=lambda each: each[1]):
             yield data[start:].decode(encoding, "replace")
+
+    @cached_property
+    def _all_forms(self) -> list[bytes]:
+        plain = [*_encoded_forms(self.words, ["utf-8"])]
+        plain += [unicodedata.normalize("NFD", word).encode().lower() for word in self.words]
+        return list({*plain, *self._wide_forms, *self._legacy_forms})
 
     @cached_property
     def _wide_forms(self) -> dict[bytes, list[str]]:
