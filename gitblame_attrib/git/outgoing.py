@@ -17,8 +17,6 @@ class Push:
     """The object that each of the remote's refs will point to."""
     present: tuple[str, ...] = ()
     """What those refs point to now."""
-    certain: bool = True
-    """False where git's list of refs is lost, and `refs` are all that it might have held."""
     url: str = ""
 
 
@@ -54,8 +52,8 @@ def parse_push(remote: str, lines: str, url: str = "") -> Push:
 
 
 def guess_push(clone: Clone, remote: str, named: Mapping[str, str], url: str = "") -> Push:
-    """Every local branch and tag, beside the refs that are known to be in the push."""
-    return Push(remote, {**_local_refs(clone), **named}, certain=False, url=url)
+    """Where git's list of refs is lost: every local branch and tag, beside the known refs."""
+    return Push(remote, {**_local_refs(clone), **named}, url=url)
 
 
 def unpublished(clone: Clone) -> list[str]:

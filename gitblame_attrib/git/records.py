@@ -72,6 +72,11 @@ class Record:
         return self.stamps.get("committer", self.author)
 
     @property
+    def maker(self) -> Stamp:
+        """The tagger or the committer."""
+        return self.stamps.get("tagger", self.committer)
+
+    @property
     def author(self) -> Stamp:
         return self.stamps.get("author", Stamp("", "", 0, ""))
 

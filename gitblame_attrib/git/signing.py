@@ -1,9 +1,11 @@
-"""Which key made a signature, or will make the next one. Nothing is verified or run."""
+"""Which key made a signature, or will make the next one. Nothing is verified."""
 
 import base64
 import hashlib
 import os
 import re
+import shutil
+import subprocess
 from pathlib import Path
 
 _ARMOR = re.compile(rb"-----BEGIN ([A-Z ]+)-----\r?\n(.*?)\n-----END", re.DOTALL)
@@ -36,6 +38,15 @@ def configured_key(setting: str) -> str | None:
         setting = public.read_text(errors="replace")
     found = _SSH_PUBLIC_KEY.search(setting)
     return _ssh_fingerprint(base64.b64decode(found[1])) if found else None
+
+
+def key_holders(key: str | None) -> bytes:
+    """The user ids of an OpenPGP key in my keyring: what a key server would tell of its id."""
+    if not key or not _PGP_KEY_ID.fullmatch(key) or not (gpg := shutil.which("gpg")):
+        return b""
+    quietly = ("--batch", "--no-autostart", "--no-auto-check-trustdb", "--with-colons")
+    listing = subprocess.run([gpg, *quietly, "--list-keys", key], capture_output=True).stdout
+    return b"\n".join(row.split(b":")[9] for row in listing.split(b"\n") if row.startswith(b"uid:"))
 
 
 def _ssh_fingerprint(key: bytes) -> str:

@@ -1,7 +1,7 @@
 """Searches one file's content, and all that is packed inside it."""
 
 import re
-from collections.abc import Iterator
+from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -41,6 +41,9 @@ def _search(
 ) -> list[Hit]:
     owners = sorted(filter(identifiers.is_my_user, set(member.owners)))
     hits = [Hit(USER, owner, "", None, inside) for owner in owners]
+    if "/" in member.name:  # an archiver drops the slash before /home
+        names = identifiers.search(b"/" + member.name.encode(errors="replace"))
+        hits += [Hit(kind, mark, context, None, inside) for kind, mark, _, context in names]
     try:
         for each in unpacker.members(member.content) if member.is_file else ():
             if len(inside) >= MAX_DEPTH:
@@ -57,18 +60,20 @@ def _search(
     return hits + [h for h in _in_bytes(identifiers, member.content, inside) if h[:2] not in told]
 
 
-def _in_bytes(identifiers: Identifiers, content: bytes, inside: tuple[str, ...]) -> Iterator[Hit]:
+def _in_bytes(identifiers: Identifiers, content: bytes, inside: tuple[str, ...]) -> list[Hit]:
     """Goes piece by piece, so that memory stays small."""
     is_wide_text = content.startswith(_UNICODE_MARKS) or not _NO_TEXT.search(content[:8000])
     is_binary = b"\0" in content and not is_wide_text
-    found: dict[tuple[str, str, int | None], str] = {}
+    whole = cache(lambda: sha256(content).hexdigest())
+    found: dict[Hit, None] = {}
     first_line = 1
     for start in range(0, len(content), _PIECE_BYTES):
         piece = content[start : start + _PIECE_BYTES + _OVERLAP_BYTES]
-        for match in identifiers.search(identifiers.spellings.excerpts(piece) if is_binary else piece):
-            line = None if is_binary else first_line + match.line
-            found.setdefault((match.kind, match.mark, line), match.context)
+        if is_binary:
+            for kind, mark, *_ in identifiers.search(identifiers.spellings.excerpts(piece)):
+                found[Hit(kind, mark, whole(), None, inside)] = None
+            continue
+        for kind, mark, index, context in identifiers.search(piece):
+            found[Hit(kind, mark, context, first_line + index, inside)] = None
         first_line += piece.count(b"\n", 0, _PIECE_BYTES)
-    whole = sha256(content).hexdigest() if is_binary and found else ""
-    for (kind, mark, line), context in found.items():
-        yield Hit(kind, mark, whole or context, line, inside)
+    return list(found)

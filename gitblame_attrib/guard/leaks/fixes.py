@@ -33,8 +33,9 @@ _BY_KIND = {
     UNREAD: "Look into it yourself and accept it, or take it out.",
 }
 _PUBLISHED = (
-    "Another remote has this commit, so it is not rewritten. Start a history without it:"
-    " `git checkout --orphan NAME`, commit, and push that."
+    "A remote has this commit already, so it is not rewritten. Start a history without it:"
+    " `git checkout --orphan NAME`, commit, and push that. If that remote is only a private copy,"
+    " `git remote remove` it and check again."
 )
 
 

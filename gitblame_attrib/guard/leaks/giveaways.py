@@ -12,7 +12,7 @@ from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Record, Stamp, read_records
-from gitblame_attrib.git.signing import configured_key, signature_bytes, signature_key
+from gitblame_attrib.git.signing import configured_key, key_holders, signature_bytes, signature_key
 from gitblame_attrib.guard.leaks.additions import Additions, ChangedFile
 from gitblame_attrib.guard.leaks.containers import DAMAGED
 from gitblame_attrib.guard.leaks.contents import Hit
@@ -131,6 +131,9 @@ class Giveaways:
             yield role, Hit(TIME_ZONE, zone, "")
         for signature in record.signatures:
             yield from (("signature", hit) for hit in self._in_signature(signature))
+        if record.signatures and self.is_users(record.maker):
+            holders = self.in_text(key_holders(record.key))
+            yield from (("signature", Hit(kind, mark, "")) for kind, mark, *_ in holders)
         if not record.id and self.clone.is_set("commit.gpgsign"):
             yield from (("signature", hit) for hit in self._in_configured_key())
         lines = record.message.split(b"\n")
@@ -154,7 +157,7 @@ class Giveaways:
         """
         if not record.id or self.clone.is_set("blame-attrib.keeptimezone"):
             return {}
-        maker = record.stamps.get("tagger", record.committer)
+        maker = record.maker
         # A pseudonym that was set for one command only is known by my own offsets.
         made_here = not self.pseudonyms or maker.zone in (
             *self.identifiers.zones,

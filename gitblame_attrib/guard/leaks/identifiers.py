@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from gitblame_attrib.guard.leaks.spellings import Spellings
@@ -30,11 +31,12 @@ _BEFORE_PERSON = (
     r"(?:-by:|\b(?:written|created|made|reported|patch) by|\bthanks(?: to|,)?"
     r"|(?<![a-z])(?:author|maintainer)s?_*[\"']?(?: ?[:=]|(?<=@author))"
     r"|\bcopyright(?: \(c\)| ©)?[ \d,-]*|\b(?:todo|fixme|xxx) ?\(|git(?:hub|lab)\.com[/:]"
-    r"|(?<=\S )@)[ \"']{0,3}"
+    r"|(?:creator|lastmodifiedby|author)>|(?<=\S )@)[ \"']{0,3}"
 )
 _BEFORE_HOST = r"(?:\w@|://|\\\\|(?:host|hostname|machine)[\"']?(?: ?[:=] ?[\"']?| [\"']))"
 _HOME = r"(?:[/\\](?:home|users)(?:/|\\+)|(?<![\w~])~(?=[\w.-]+/))"
 _FORGE = r"(?:git(?:hub|lab)\.com|codeberg\.org|bitbucket\.org)[/:]"
+_CREATOR = r"(?:creator|lastmodifiedby|author)(?:>|: |=\")"  # as programs fill it in
 _AT = r"(?:\+[\w.-]+)?(?:@|%40| ?[\[({<_]at[\])}>_] ?| at | @ )"
 _DOT = r"(?:\.| ?[\[({<_]dot[\])}>_] ?| dot )"
 # Between the parts of a name: spaces, or a line break with the marks of a comment or a string.
@@ -95,12 +97,14 @@ class Identifiers:
         return fold(name) in _telling(self.users) or self.is_my_name(name)
 
     def search(self, data: bytes) -> list[Match]:
-        """Each mark on each line, in whatever spelling."""
-        found: dict[tuple[str, str, int], Match] = {}
+        """Each mark in whatever spelling. Of a line's readings, the one with the most counts."""
+        found: dict[tuple[str, str, int], list[Match]] = {}
         for text in self.spellings.readings(data):
-            for match in self.find(text, binary="\0" in text):
-                found.setdefault(match[:3], match)
-        return list(found.values())
+            for key, group in groupby(
+                sorted(self.find(text, binary="\0" in text)), lambda m: m[:3]
+            ):
+                found[key] = max(found.get(key, []), list(group), key=len)
+        return [match for matches in found.values() for match in matches]
 
     def find(self, text: str, *, binary: bool = False) -> Iterator[Match]:
         """Each mark on each line. A name inside one of my addresses or paths is not told twice."""
@@ -151,7 +155,8 @@ class Identifiers:
             if fold(plain) != fold(name):
                 rules += _name_rules(fold(name).strip(), fold(plain))
         for user in _telling(self.users):
-            rules.append(_Rule(USER, user, user, rf"{_FORGE}{re.escape(user)}(?![\w-])"))
+            login = rf"{_FORGE}{re.escape(user)}(?![\w-])|{_CREATOR}{re.escape(user)}(?![\w-]| \w)"
+            rules.append(_Rule(USER, user, user, login))
         return rules
 
 

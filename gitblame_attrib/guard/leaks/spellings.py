@@ -19,8 +19,7 @@ _LEGACY = (
 _ESCAPE_LAYERS = 3
 _EXCERPT_BYTES = 600
 _ESCAPE_STARTS = [
-    re.compile(each)
-    for each in (rb"%[0-9a-f]{2}[\w%]", rb"\\[ux0-3][0-9a-f]{2}", rb"&#?\w{2,8};")
+    re.compile(each) for each in (rb"%[0-9a-f]{2}[\w%]", rb"\\[ux0-3][0-9a-f]{2}", rb"&#?\w{2,8};")
 ]
 _LINE_BREAK = "\v"
 """Stands for an escaped line break, so that the lines keep their numbers."""

@@ -41,10 +41,10 @@ def written(write):
     return buffer.getvalue()
 
 
-def zipped(data):
+def zipped(data, name="inner"):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("inner", data)
+        archive.writestr(name, data)
     return buffer.getvalue()
 
 
@@ -192,7 +192,13 @@ def test_containers_are_opened_inside_one_another(seed):
 def test_a_hit_says_where_it_is():
     (hit,) = search_content(IDENTIFIERS, zipped(gzip.compress(tarred(f"\n{ME}".encode()))))
     assert (hit.inside, hit.line) == (("inner", "", "inner"), 2)
+
+
+def test_my_user_name_is_found_where_programs_record_it():
     assert kinds(tarred(b"", owner="mark")) == {"user-name"}
+    assert kinds(zipped(b"<dc:creator>mark</dc:creator>")) == kinds(pdf("mark")) == {"user-name"}
+    assert kinds(zipped(b"", "home/mark/notes")) == {"home-path"}
+    assert kinds(pdf("Mark Fourson")) == set()
 
 
 def test_a_name_across_two_pieces_is_found_once():

@@ -143,6 +143,12 @@ def test_a_moved_file_is_no_leak_but_a_name_completed_on_a_new_line_is(cli, ghos
     assert [each["line"] for each in cli("check", "--json").json["leaks"]] == [2]
 
 
+def test_a_second_giveaway_on_a_long_line_is_new(cli, ghost):
+    ghost.slip({"a.json": f"{ME} {'x ' * 200}"}, author="dev-30")
+    ghost.stage({"a.json": f"{ME} {'x ' * 200}{ME}"})
+    assert found(cli("check", "--json").json) == [("name", "file")]
+
+
 @pytest.mark.parametrize("encoding", ["ISO-8859-1", "cp850"])
 def test_a_commit_in_another_encoding_is_searched(cli, ghost, encoding):
     name = os.fsdecode(ME.encode(encoding))
@@ -324,8 +330,10 @@ def test_an_address_in_a_signature_is_a_giveaway(cli, ghost, keys):
         key += "-cert.pub"
     else:
         subprocess.run(["gpg", "--batch", "--quick-add-uid", key, f"<{MY_ADDRESS}>"], check=True)
+        ghost.git("commit", "--allow-empty", f"-S{key}", "-m", "By its id", author="ghost")
+        assert found(cli("check", "HEAD", "--json").json) == [("email", "signature")]
         key = MY_ADDRESS
-    ghost.git("commit", "--allow-empty", f"-S{key}", "-m", "Note", author="ghost")
+    ghost.git("commit", "--allow-empty", f"-S{key}", "-m", "Note", author="dev-30")
     assert found(cli("check", "HEAD", "--json").json) == [("email", "signature")]
 
 
