@@ -8,7 +8,6 @@ import argparse
 import os
 import subprocess
 import tempfile
-import time
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -48,7 +47,7 @@ def replay(repo: Path, args: argparse.Namespace, folder: Path) -> None:
     samples = {"newest": others()[: args.commits]}
     samples["packed"] = others(*(f"*.{suffix}" for suffix in PACKED))[: args.packed]
     for title, ids in samples.items():
-        start, true, false = time.process_time(), 0, Counter()
+        true, false = 0, Counter()
         for change in committed_changes(clone, PathFilter(), read_records(clone.git, ids)):
             record = replace(change.record, stamps={}, headers=(), signatures=())
             leaks = list(giveaways.in_change(record, change.additions, change.code))
@@ -64,7 +63,7 @@ def replay(repo: Path, args: argparse.Namespace, folder: Path) -> None:
                     )
         print(
             f"{repo.name} {title}: {len(ids)} commits, {true} name the contributor outright,"
-            f" {false.total()} other stops {dict(false)}, {time.process_time() - start:.0f} s",
+            f" {false.total()} other stops {dict(false)}",
             flush=True,
         )
 

@@ -41,7 +41,7 @@ _STREAMS = {
     "zlib": rb"\x78[\x01\x5e\x9c\xda]",
 }
 _BASE64 = re.compile(
-    rb"(?:[A-Za-z0-9+/]{60,}+(?:\r?\n|\\n(?:\",\s+\")?)[ \t]*)++[A-Za-z0-9+/]*+"
+    rb"(?>(?:[A-Za-z0-9+/]{60,}+(?:\r?\n|\\n(?:\",\s+\")?)[ \t]*)+)[A-Za-z0-9+/]*+"
     rb"|[A-Za-z0-9+/_-]{16,}+"
 )
 _STANDARD_ALPHABET = bytes.maketrans(b"-_", b"+/")
