@@ -71,6 +71,17 @@ def read_start(path: Path, size: int) -> bytes:
         return stream.read(min(os.fstat(stream.fileno()).st_size, size) or size)
 
 
+def with_line_feeds(content: bytes) -> bytes:
+    """Lone CRs end lines only in a file with no LF. Git has such a file as one line."""
+    return content if b"\n" in content else content.replace(b"\r", b"\n")
+
+
+def joined(lines: list[bytes]) -> bytes:
+    """A file's text, without the blank lines that an editor leaves at its end."""
+    last = next((n for n in range(len(lines), 0, -1) if lines[n - 1].strip()), 0)
+    return b"\n".join(lines[:last])
+
+
 class _Unpacking:
     """Members are written under names of our own, so that no path in an archive leads anywhere."""
 

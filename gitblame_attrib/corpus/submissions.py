@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from gitblame_attrib.corpus.binaries import programs as binaries
-from gitblame_attrib.corpus.files import Files, read_start
+from gitblame_attrib.corpus.files import Files, joined, read_start, with_line_feeds
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.brought_in import environment_folders, library_in_banner
 from gitblame_attrib.corpus.filters.content import (
@@ -54,13 +54,14 @@ def read_file(path: str, file: Path | str, language: str) -> Snippet | str:
         return file
     if language in COMPILED:
         return binaries.read_binary(file, path)
-    if isinstance(source := source_in(path, read_start(file, size_limit(path) + 1)), str):
+    content = with_line_feeds(read_start(file, size_limit(path) + 1))
+    if isinstance(source := source_in(path, content), str):
         return source
     if language != PROSE.name and (
         reason := left_out.VENDORED if library_in_banner(source) else why_not_written(source)
     ):
         return reason
-    text = b"\n".join(split_lines(source))
+    text = joined(split_lines(source))
     return Snippet(text, language, path, whole_file=True) if text.strip() else left_out.EMPTY
 
 

@@ -13,8 +13,9 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
+from gitblame_attrib import notebook
 from gitblame_attrib.corpus.binaries import programs as binaries
-from gitblame_attrib.corpus.files import is_archive, list_files, read_start
+from gitblame_attrib.corpus.files import is_archive, joined, list_files, read_start, with_line_feeds
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.content import REMEDIES, language_in, size_limit, source_in
 from gitblame_attrib.corpus.filters.left_out import LeftOut
@@ -32,7 +33,6 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import BUILD, COMPILED, OTHER, PROSE, language_named
 from gitblame_attrib.git.owners import Until, owners_of_file, owners_of_files
 from gitblame_attrib.git.repository import Repository, open_repository, resolve_commit
-from gitblame_attrib.notebook import as_source
 from gitblame_attrib.snippet import Sample, Snippet, split_lines
 
 _Span = tuple[int, int]
@@ -83,10 +83,11 @@ class TargetReader:
             content = target.content.encode() if isinstance(target.content, str) else target.content
             if binaries.machine_of(content):
                 return _program("-", binaries.binary_snippet(content, "-"))
-            source, named = _readable("The text", "", content), target.language
+            path = notebook.EXTENSION if notebook.read_notebook(content) else ""
+            source, named = _readable("The text", path, content), target.language
             if is_patch("", source):
                 return self._patch("-", source)
-            named = named or self.options.language or language_in("", source)
+            named = named or self.options.language or language_in(path, content)
             language = language_named(named).name if named else ""
             return Target("-", [_text_sample("-", split_lines(source), language)])
         name = str(target)
@@ -136,7 +137,7 @@ class TargetReader:
         languages = {path: own for (path, _), own in known.items() if path not in reasons}
         _require_few(name, languages)
         contents = repository.contents(blobs[path] for path in languages)
-        texts = {p: split_lines(as_source(p, contents[blobs[p]])) for p in languages}
+        texts = {p: split_lines(notebook.as_source(p, contents[blobs[p]])) for p in languages}
         samples = [
             _text_sample(path, lines, languages[path], posixpath.basename(path))
             for path, lines in texts.items()
@@ -236,7 +237,7 @@ class TargetReader:
         sample = _text_sample(name, lines[first - 1 : last], language, base, first)
         if not home:
             return Target(name, [sample])
-        if span and split_lines(as_source(path, home.read(path))) != lines:
+        if span and split_lines(notebook.as_source(path, home.read(path))) != lines:
             span = None  # line numbers mean nothing to blame once the file is edited
         return Target(
             name, [sample], frozenset(owners_of_file(home, path, self._until, span)), home
@@ -258,8 +259,8 @@ class TargetReader:
             repository = self.repository
         except InputError:
             raise InputError(f"There is no file {name}; check the path.") from None
-        samples, ids, skipped = read_revisions(repository, name, self.options)
-        return Target(name, samples, frozenset(ids), repository, skipped.notes(name))
+        samples, ids, notes = read_revisions(repository, name, self.options)
+        return Target(name, samples, frozenset(ids), repository, notes)
 
 
 def _program(name: str, read: Snippet | str) -> Target:
@@ -285,7 +286,7 @@ def _require_few(name: str, files: Sized) -> None:
 
 
 def _readable(name: str, path: str, content: bytes) -> bytes:
-    if isinstance(source := source_in(path, content), str):
+    if isinstance(source := source_in(path, with_line_feeds(content)), str):
         raise InputError(f"{name} can't be judged ({source}); {REMEDIES[source]}.")
     return source
 
@@ -293,7 +294,7 @@ def _readable(name: str, path: str, content: bytes) -> bytes:
 def _text_sample(
     name: str, lines: list[bytes], language: str, path: str = "", line: int = 1
 ) -> Sample:
-    text = b"\n".join(lines)
+    text = joined(lines)
     if not text.strip():
         raise InputError(
             f"{'The text' if name == '-' else name} is empty; give some code to judge."

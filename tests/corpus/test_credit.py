@@ -222,3 +222,9 @@ def test_an_authors_own_template_and_common_imports_stay(tmp_path):
         Repo(tmp_path).write({f"dev-{n}/{task}.py": text for task, text in enumerate(texts)})
     samples = read_corpus([tmp_path], api.Options()).samples
     assert [sample.code_lines for sample in samples] == [25] * 16
+
+
+def test_one_person_under_three_addresses_is_no_class(repo):
+    for n in range(3):
+        repo.commit("Dev One", {f"{n}/a.py": code("template") + code(n)}, email=f"{n}@x.invalid")
+    assert [each.code_lines for each in read_corpus([repo.path], api.Options()).samples] == [16] * 3

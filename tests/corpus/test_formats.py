@@ -195,3 +195,22 @@ def test_a_bare_repository_has_the_files_of_its_revision(repo, tmp_path):
         for name in ("src/a.py", "./src/", "src/a.py:1-8"):
             target = asked(folder, name, rev=rev)
             assert (texts(target), target.commits) == ([[code(1)]], {commit})
+
+
+@pytest.mark.parametrize("saved", [code(1).replace("\n", "\r"), code(1) + "\n  \n"])
+def test_old_line_ends_and_blank_last_lines_change_nothing(tmp_path, saved):
+    Repo(tmp_path).write({"dev-1/a.py": saved})
+    assert rows(tmp_path) == {"dev-1/a.py": ("python", code(1))}
+    assert (
+        texts(asked(tmp_path, "dev-1/a.py")) == texts(asked(tmp_path, Text(saved))) == [[code(1)]]
+    )
+
+
+def test_a_piped_notebook_is_its_code(tmp_path):
+    assert texts(asked(tmp_path, Text(notebook(code(1))))) == [[code(1)]]
+
+
+def test_a_questioned_commit_by_an_agent_is_said_to_be(topic):
+    topic.commit("dev-1", {"c.py": code(3)}, "Add\n\nMade-with: Cursor")
+    (note,) = asked(topic.path, "HEAD~2..HEAD").notes
+    assert "1 of 2 commits" in note and "coding agent" in note

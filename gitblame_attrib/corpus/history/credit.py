@@ -43,6 +43,11 @@ class Credit:
         is_joint = any(not self._is_same(each, commit.signature) for each in others)
         return left_out.JOINT if is_joint else None
 
+    def person(self, signature: Signature) -> str:
+        """One key for all signatures of a person."""
+        identity = self._identities.get(signature)
+        return identity.key if identity else signature.address
+
     @cached_property
     def _mapped(self) -> dict[tuple[str, str], Signature]:
         named = sorted({each for commit in self._history for each in _co_authors(commit.message)})

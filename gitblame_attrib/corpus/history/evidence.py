@@ -164,7 +164,7 @@ class Evidence:
 
     def _drop_starter_code(self, read: Mapping[str, CommitChange]) -> None:
         files = [
-            (self.commits[id_].signature.mapped_address, snippet)
+            (self._credit.person(self.commits[id_].signature), snippet)
             for id_, each in read.items()
             for snippet in each.change.snippets
             if is_new_file(snippet)
@@ -178,7 +178,12 @@ class Evidence:
 
     @cached_property
     def _put_back(self) -> dict[str, dict[str, str]]:
-        return find_put_back(self.repository, list(self.commits.values()), self.workers)
+        authors = {
+            id_: self._credit.person(commit.signature)
+            for id_, commit in self.commits.items()
+            if len(commit.parents) < 2
+        }
+        return find_put_back(self.repository, authors, self.workers)
 
     def _judge(self, blobs: dict[str, str]) -> None:
         """Leave out whole files, each judged as it is today or else by the blob given."""

@@ -21,7 +21,7 @@ def files_by_main_author(
 ) -> Iterator[Sample]:
     """A draw of the files in these languages. One with no main author is its own author."""
     repository, paths = reader.repository, reader.paths
-    blobs = {p: blob for p, blob in repository.files.items() if paths.language(p) in languages}
+    blobs = {p: repository.files[p] for p, own in reader.languages.items() if own in languages}
     left_out, sizes = (
         reasons_to_leave_out(repository, blobs, paths),
         repository.sizes(blobs.values()),
@@ -37,7 +37,7 @@ def files_by_main_author(
             if not reader.why_not_own(commit := reader.commits[id_]) and commit.signature in people:
                 lines[people[commit.signature].key] += count
         main = (key for key, count in lines.items() if count >= MAIN_SHARE * len(file.lines))
-        snippet = Snippet(text, paths.language(path) or "", path, whole_file=True)
+        snippet = Snippet(text, reader.languages[path], path, whole_file=True)
         chief = reader.commits[commits.most_common(1)[0][0]]
         author = next(main, f"{source}/{path}")
         yield Sample(path, author, (snippet,), chief.time, source, tuple(chief.signature))

@@ -8,7 +8,6 @@ from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.duplicates import MIN_DUPLICATE_BYTES
 from gitblame_attrib.corpus.filters.paths import why_not_loaded
 from gitblame_attrib.corpus.history.changes import Change, essences
-from gitblame_attrib.corpus.history.commits import Commit
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.git.touched import touched_files
 from gitblame_attrib.notebook import as_source
@@ -21,18 +20,17 @@ _Row = tuple[str, str, str, bytes]
 
 
 def find_put_back(
-    repository: Repository, history: Sequence[Commit], workers: Workers
+    repository: Repository, authors: Mapping[str, str], workers: Workers
 ) -> dict[str, dict[str, str]]:
-    """By commit and path, the earlier blob that it may bring back. `history` has parents first.
+    """By commit and path, the earlier blob that it may bring back.
 
     That is the very blob, where another author had it first, or the one last deleted at the path
-    of a new file.
+    of a new file. `authors` has each commit's, parents first.
     """
-    authors = {commit.id: commit.signature.mapped_address for commit in history}
     first_author: dict[str, str] = {}
     deleted: dict[str, str] = {}
     found: dict[str, dict[str, str]] = defaultdict(dict)
-    for rows in _versions(repository, [c.id for c in history if len(c.parents) < 2], workers):
+    for rows in _versions(repository, list(authors), workers):
         for commit, path, blob, status in rows:
             if status == b"D":
                 deleted[path] = blob
@@ -83,4 +81,6 @@ def _versions(repository: Repository, ids: Sequence[str], workers: Workers) -> l
         lambda batch: ("versions", " ".join(batch), setting), marshal.dumps, marshal.loads
     )
     batches = list(chunks(ids, _COMMITS_AT_ONCE))
-    return workers.cached(lambda new: workers.map(read, new, "Listing files"), batches, codec)
+    return workers.cached(
+        lambda new: workers.map(read, new, "Listing files"), batches, codec, least=2
+    )

@@ -7,6 +7,7 @@ from gitblame_attrib.corpus.filters.left_out import SHALLOW, LeftOut
 from gitblame_attrib.corpus.filters.paths import reasons_to_leave_out
 from gitblame_attrib.corpus.gathering import COMMITS_PER_AUTHOR, make_sample
 from gitblame_attrib.corpus.history.commits import message_snippet, read_commits
+from gitblame_attrib.corpus.history.credit import Credit
 from gitblame_attrib.corpus.history.hunks import read_changes
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.refusals import nothing_left
@@ -18,8 +19,8 @@ from gitblame_attrib.snippet import Sample
 
 def read_revisions(
     repository: Repository, name: str, options: Options
-) -> tuple[list[Sample], list[str], LeftOut]:
-    """The samples of the newest commits, the ids of all, and the files that were skipped."""
+) -> tuple[list[Sample], list[str], list[str]]:
+    """The samples of the newest commits, the ids of all, and notes on what was skipped."""
     ids = _resolve(repository, name)
     commits = read_commits(repository, ids[:COMMITS_PER_AUTHOR])
     if cut_off := repository.shallow.intersection(ids):
@@ -39,7 +40,19 @@ def read_revisions(
     if not samples:
         raise InputError(f"{name} has nothing but merges; name the commits that were merged.")
     skipped = {path: why for read in changes.values() for path, why in read.change.skipped.items()}
-    return samples, ids, LeftOut(files=skipped | left_out)
+    notes = LeftOut(files=skipped | left_out).notes(name)
+    if cut_off:
+        notes.append(
+            f"The oldest commits of {name} are a shallow clone's boundary, and not judged."
+        )
+    credit = Credit(repository, commits)
+    reasons = Counter(credit.why_not_alone(each) for each in commits if len(each.parents) < 2)
+    notes += (
+        f"In {name}, {count} of {len(samples)} commits may show nobody's own style ({reason})."
+        for reason, count in reasons.items()
+        if reason
+    )
+    return samples, ids, notes
 
 
 def _resolve(repository: Repository, name: str) -> list[str]:
