@@ -85,13 +85,19 @@ redate_head() {
 }
 
 # Hook managers overwrite hooks. Few take reference-transaction, so that one notices.
-repair_hooks() {
+is_displaced() {
     for hook in pre-commit commit-msg pre-push post-commit post-merge post-applypatch; do
         is_ours "$here/$hook" && continue
         is_ours "$here/$hook.legacy" && grep -qs 'pre-commit\.com' "$here/$hook" && continue
-        guard reference-transaction </dev/null
-        return
+        return 0
     done
+    return 1
+}
+
+# A pull may bring a project's own hooks, whose setup will soon set core.hooksPath.
+is_exposed() {
+    [ ! -d "$here/../blame-attrib/hooks" ] && [ "$here" = "${here%/blame-attrib/hooks}" ] &&
+        [ ! -e .pre-commit-config.yaml ] && { [ -d .husky ] || [ -d .githooks ]; }
 }
 
 # Git has no hook for a new tag but this one, which a fetch runs too.
@@ -104,6 +110,6 @@ after_ref_update() {
         *) printf %s "$1" | guard reference-transaction ;;
         esac
         ;;
-    *) repair_hooks ;;
+    *) if is_displaced || is_exposed; then guard reference-transaction </dev/null; fi ;;
     esac
 }

@@ -81,8 +81,17 @@ def test_any_history_keeps_its_trees_and_shape_and_comes_back(cli, ghost, seed):
 def test_a_dry_run_shows_and_changes_nothing(cli, ghost):
     old = ghost.slip({"a.txt": "text\n"}, **AS_ME)
     before = snapshot(ghost.path)
-    assert f"commit {old[:10]}: author, committer (Note)" in cli("scrub", "--dry-run").out
+    done = cli("scrub", "--dry-run")
+    assert (done.status, f"commit {old[:10]}: author, committer (Note)" in done.out) == (0, True)
     assert snapshot(ghost.path) == before
+
+
+def test_an_accepted_name_stays(cli, ghost):
+    meant = ghost.slip({"a.txt": "text\n"}, **AS_ME)
+    cli("accept", *(each["id"] for each in cli("check", meant, "--json").json["leaks"]))
+    ghost.slip({"b.txt": "text\n"}, **AS_ME)
+    assert cli("scrub").status == 0
+    assert ghost.git("log", "-2", "--format=%an").split("\n") == ["ghost", ME]
 
 
 def test_what_is_published_stays_even_with_no_tracking_ref(cli, ghost, tmp_path):
@@ -117,6 +126,8 @@ def test_enrolled_commits_stay(cli, public, profile, tmp_path, monkeypatch):
 
 def test_a_giveaway_in_a_file_or_in_prose_is_left_and_located(cli, ghost):
     ghost.slip({"a.txt": f"text\n{MY_ADDRESS}\n"}, f"Note\n\nAs {ME} asked.", **AS_ME)
+    left = cli("scrub", "--dry-run", "--json").json["remaining"]
+    assert sorted(each["where"] for each in left) == ["file", "message"]
     done = cli("scrub")
     new = ghost.git("rev-parse", "HEAD")[:10]
     assert (done.status, f"a.txt:2 of {new}" in done.out) == (1, True)

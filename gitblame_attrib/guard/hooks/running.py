@@ -66,4 +66,5 @@ def _framework_push(context: RepositoryContext) -> Push:
     source = told["TO_REF"] or told["LOCAL_BRANCH"]
     target = source and context.clone.git.line("rev-parse", "--verify", "--end-of-options", source)
     named = {os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "HEAD"): target} if target else {}
-    return guess_push(context.clone, os.environ.get("PRE_COMMIT_REMOTE_NAME", ""), named)
+    name, url = (os.environ.get(f"PRE_COMMIT_REMOTE_{each}", "") for each in ("NAME", "URL"))
+    return guess_push(context.clone, name, named, url)

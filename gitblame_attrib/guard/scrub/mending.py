@@ -69,7 +69,7 @@ class Mender:
             replace(new, headers=headers, message=_with_new_ids(message, new_ids)),
             changes,
             raw.was_signed and signer in mine and places.isdisjoint((signer, "signature")),
-            [leak for leak in leaks if leak.where != "ref" and leak.line in (None, *lines)],
+            [leak for leak in leaks if leak.line in (None, *lines)],
         )
 
     def _mend_trailers(self, message: bytes, leaks: Sequence[Leak]) -> tuple[bytes, set[int]]:

@@ -1,5 +1,6 @@
 """`scrub`: mends who made the unpushed commits and tags, and when. No tree changes."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,7 +10,6 @@ from gitblame_attrib.git.records import Record, read_records
 from gitblame_attrib.git.repository import read_objects
 from gitblame_attrib.guard.checking import find_giveaways
 from gitblame_attrib.guard.context import RepositoryContext
-from gitblame_attrib.guard.leaks.accepted import split_accepted
 from gitblame_attrib.guard.scrub.backup import Backups
 from gitblame_attrib.guard.scrub.mending import Mended, Mender
 from gitblame_attrib.guard.scrub.objects import NO_HOOKS, RawObject, move_refs, store, store_signed
@@ -43,10 +43,15 @@ def _rewrite(context: RepositoryContext, dry_run: bool) -> Scrub:
     clone, profile, giveaways = context.clone, context.profile, context.giveaways()
     unpushed, mender = find_unpushed(clone, profile), Mender(clone, giveaways)
     contents = read_objects(clone.git, [each.id for each in unpushed.records])
+    found = find_giveaways(context, unpushed.records)
+    by_commit = defaultdict(list)
+    for leak in found:
+        if leak.path is None:  # the rest are in files and names
+            by_commit[leak.commit].append(leak)
     new_ids: dict[str, str] = {}
     rewritten, gone = [], set()
     for record in unpushed.records:
-        leaks, _ = split_accepted(profile.path, giveaways.in_record(record))
+        leaks = by_commit[record.id]
         mended = mender.mend(record, RawObject.parse(contents[record.id]), leaks, new_ids)
         gone.update(mended.leaks)
         if mended.changes:
@@ -64,8 +69,10 @@ def _rewrite(context: RepositoryContext, dry_run: bool) -> Scrub:
         move_refs(clone.git, moves, "blame-attrib scrub")
         _copy_notes(clone, new_ids)
     refs = [MovedRef(ref, old, None if dry_run else new) for ref, (old, new) in moves.items()]
-    now = read_records(clone.git, [new_ids.get(each.id, each.id) for each in unpushed.records])
-    remaining = [leak for leak in find_giveaways(context, now) if leak not in gone]
+    remaining = [leak for leak in found if leak not in gone]
+    if new_ids and not dry_run:  # what is left has new commits and ids
+        ids = [new_ids.get(each.id, each.id) for each in unpushed.records]
+        remaining = find_giveaways(context, read_records(clone.git, ids))
     return Scrub(rewritten, refs, remaining, notes=unpushed.notes)
 
 

@@ -77,6 +77,16 @@ def test_husky_in_a_project_that_has_it_displaces_nothing(cli, ghost):
 
 
 @needs("husky")
+def test_husky_that_comes_with_a_pull_displaces_nothing(guarded, tmp_path):
+    maintainer = Repo.clone(tmp_path / "remote.git", tmp_path / "maintainer")
+    maintainer.commit("dev-1", {".husky/pre-commit": "echo greeting\n"})
+    maintainer.git("push")
+    must(guarded, "git", "pull")
+    must(guarded, "husky")
+    assert stops_a_push(guarded)
+
+
+@needs("husky")
 def test_husky_out_of_the_blue_is_told_and_cannot_displace_the_guard_twice(cli, guarded):
     must(guarded, "husky")
     assert "hook will not run" in cli("check").err
