@@ -228,3 +228,10 @@ def test_one_person_under_three_addresses_is_no_class(repo):
     for n in range(3):
         repo.commit("Dev One", {f"{n}/a.py": code("template") + code(n)}, email=f"{n}@x.invalid")
     assert [each.code_lines for each in read_corpus([repo.path], api.Options()).samples] == [16] * 3
+
+
+def test_a_table_added_in_bulk_is_counted_and_not_kept(two):
+    table = "".join(f"ROW_{n} = '{'x' * 100}'\n" for n in range(10_000))
+    two.commit("dev-1", {"table.py": table, "table_user.py": code(3)})
+    assert credited(two.path, "table") == {("dev-1", code(3))}
+    assert api.snippets(two.path).left_out["lines"] == {"added in bulk": 10_000}

@@ -19,6 +19,7 @@ _FORMATTING = b" \t\r\f\v,;()\\"
 TELLING_BYTES = 12
 """A shorter line is too common to be called moved, unless all its neighbours are."""
 _MAX_SEARCH_BYTES = 50_000
+_MAX_SEARCHED_LINES = 10_000
 _MAX_CONTEXT_BYTES = 4_000
 
 
@@ -125,6 +126,8 @@ def _split_hunk(
         yield from ((start, lines, None) for start, lines in hunk.added)
         return
     same, replaced = set(before), b"".join(before)[:_MAX_SEARCH_BYTES]
+    if sum(len(lines) for _, lines in hunk.added) > _MAX_SEARCHED_LINES:
+        replaced = b""
     for start, lines in hunk.added:
         bare = essences(lines)
         reasons = [

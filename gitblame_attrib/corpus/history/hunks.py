@@ -3,9 +3,9 @@
 import marshal
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import starmap
+from itertools import accumulate, filterfalse, groupby, starmap
 
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.brought_in import imported_files
@@ -17,7 +17,8 @@ from gitblame_attrib.corpus.filters.paths import (
     why_not_loaded,
 )
 from gitblame_attrib.corpus.history.changes import Change, Dropped, split_change
-from gitblame_attrib.git.patches import PATCH_OPTIONS, parse_patch
+from gitblame_attrib.git.command import unparsed
+from gitblame_attrib.git.patches import PATCH_OPTIONS, FilePatch, parse_patch
 from gitblame_attrib.git.repository import Repository, as_lines
 from gitblame_attrib.git.touched import DIFF_TREE as DIFF_TREE
 from gitblame_attrib.git.touched import Touched, touched_files
@@ -25,7 +26,10 @@ from gitblame_attrib.snippet import Snippet, split_lines
 from gitblame_attrib.workers import Codec, Workers, chunks
 
 COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
+MAX_ADDED_BYTES = 1 << 20
+"""Nobody types more into one file for one commit, and many such commits would fill the memory."""
 _COMMITS_AT_ONCE = 250
+_BYTES_AT_ONCE = 32 << 20
 
 
 @dataclass(slots=True)
@@ -82,31 +86,39 @@ def _read(
     known = source_languages(repository, versions, paths)
     entries = {i: [e for e in touched[i] if e.blobs and (e.path, e.blobs[0]) in known] for i in ids}
     source = {path for path, _ in known}
-    unloadable = _unloadable(repository, touched, source)
+    unloadable, sizes = _unloadable(repository, touched, source)
     # Updates of vendored code can be most of a history's patches, and would be left out anyway.
     own = {path for path in source if not (skip_vendored and looks_vendored(path))}
     wanted = [id_ for id_ in ids if any(entry.path in own for entry in entries[id_])]
-    # Git gives up at a missing blob, so a commit with one is read on its own.
-    together = [id_ for id_ in wanted if not unloadable[id_]]
-    # Git tries each pattern on every name in a folder, which is slow where that has thousands.
-    mixed = [id_ for id_ in together if len(entries[id_]) < len(touched[id_])]
-    patches = dict(_patches(repository, mixed, _only({e.path for i in mixed for e in entries[i]})))
-    patches.update(_patches(repository, [id_ for id_ in together if id_ not in patches]))
-    for id_ in filter(unloadable.get, wanted):
-        if rest := {entry.path for entry in entries[id_]}.difference(unloadable[id_]):
-            patches.update(_patches(repository, [id_], _only(rest, unloadable[id_])))
-    changes, records = {}, repository.contents(wanted)
-    for id_ in ids:
-        languages = {entry.path: known[entry.path, entry.blobs[0]] for entry in entries[id_]}
-        # A pattern may match more files, depending on which commits are read together.
-        files = (file for file in parse_patch(patches.pop(id_, b"")) if file.path in languages)
-        change = split_change(files, paths, id_, languages)
-        created = {entry.path for entry in touched[id_] if entry.status == b"A"}
-        if change.snippets and id_ in records:
+
+    def patches(group: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        # Git gives up at a missing blob, so a commit with one is read on its own.
+        together = {
+            id_: len(entries[id_]) < len(touched[id_]) for id_ in group if not unloadable[id_]
+        }
+        # Git tries each pattern on every name in a folder, which is slow where that has thousands.
+        mixed = list(filter(together.get, together))
+        yield from _patches(repository, mixed, _only({e.path for i in mixed for e in entries[i]}))
+        yield from _patches(repository, list(filterfalse(together.get, together)))
+        for id_ in filter(unloadable.get, group):
+            if rest := {entry.path for entry in entries[id_]}.difference(unloadable[id_]):
+                yield from _patches(repository, [id_], _only(rest, unloadable[id_]))
+
+    written, records = {}, repository.contents(wanted)
+    totals = accumulate(sum(sizes.get(b, 0) for e in entries[i] for b in e.blobs) for i in wanted)
+    batch_of = {id_: total // _BYTES_AT_ONCE for id_, total in zip(wanted, totals, strict=True)}
+    for _, group in groupby(wanted, batch_of.get):
+        for id_, patch in patches(list(group)):
+            languages = {entry.path: known[entry.path, entry.blobs[0]] for entry in entries[id_]}
+            created = {entry.path for entry in touched[id_] if entry.status == b"A"}
+            written[id_] = change = _written(patch, paths, id_, languages)
             header, _, message = records[id_].partition(b"\n\n")
-            written, is_first = {each.path for each in change.snippets}, b"\nparent " not in header
-            imported = imported_files(message, created, written, is_first=is_first)
+            changed, is_first = {each.path for each in change.snippets}, b"\nparent " not in header
+            imported = imported_files(message, created, changed, is_first=is_first)
             change.drop(imported, left_out.IMPORTED)
+    changes = {}
+    for id_ in ids:
+        change = written.get(id_, Change())
         blobs = {entry.path: entry.blobs[0] for entry in entries[id_]}
         change.skipped.update((path, why) for path, why in unloadable[id_].items() if path in blobs)
         admitted = any(entry.blobs and paths.admits(entry.path) for entry in touched[id_])
@@ -114,10 +126,33 @@ def _read(
     return changes
 
 
+def _written(patch: bytes, paths: PathFilter, commit: str, languages: Mapping[str, str]) -> Change:
+    files: list[FilePatch] = []
+    bulk: list[Dropped] = []
+    for file in parse_patch(patch):
+        # A pattern may match more files, depending on which commits are read together.
+        if file.path not in languages:
+            continue
+        runs = [run for hunk in file.hunks for run in hunk.added]
+        if (
+            len(patch) > MAX_ADDED_BYTES
+            and sum(len(x) + 1 for _, run in runs for x in run) > MAX_ADDED_BYTES
+        ):
+            bulk += (Dropped(file.path, first, len(run), left_out.BULK) for first, run in runs)
+        else:
+            files.append(file)
+    change = split_change(files, paths, commit, languages)
+    change.dropped += bulk
+    return change
+
+
 def _unloadable(
     repository: Repository, touched: dict[str, list[Touched]], source: set[str]
-) -> dict[str, dict[str, str]]:
-    """By commit, why git can't or shouldn't load a path that the source files' patterns match."""
+) -> tuple[dict[str, dict[str, str]], dict[str, int]]:
+    """By commit, why git can't or shouldn't load a path that the source files' patterns match.
+
+    With it come the sizes of those paths' blobs.
+    """
     patterns = set(map(_pathspec, source))
     blobs = [
         (id_, entry.path, blob)
@@ -131,7 +166,7 @@ def _unloadable(
     for id_, path, blob in blobs:
         if reason := why_not_loaded(sizes.get(blob), path):
             found[id_][path] = reason
-    return found
+    return found, sizes
 
 
 def _patches(
@@ -142,6 +177,9 @@ def _patches(
     options = *PATCH_OPTIONS, "--textconv"  # the view's only converter is our own, for notebooks
     output = repository.git.run(*DIFF_TREE, *options, "--", *pathspecs, stdin=as_lines(ids))
     _, *parts = COMMIT_LINE.split(b"\n" + output)
+    del output
+    if len(parts) != 2 * len(ids):
+        raise unparsed("diff-tree")
     yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)
 
 
