@@ -27,29 +27,32 @@ _SIGNS = (
     _Signs(
         AGENT,
         name=rf"^{_AGENTS}{_PRODUCT}|^(?:claude|gpt|gemini)[ -](?:\w+[ -])?\d"
-        r"|^(?:github )?copilot$|^(?:openai )?codex$|^(?:chatgpt|aider|openhands|opencode)$"
+        r"|^(?:github )?copilot$|^(?:openai )?codex$"
+        r"|^(?:chatgpt|aider|openhands|opencode|amazon q)$"
         r"|\(aider\)|^aider \(|\b(?:coding|ai) (?:agent|assistant)\b"
         rf"|\b{_AGENTS}\b.*\[bot\]|^(?:cursoragent|coderabbitai|gpt-engineer-app|sweep-ai)\b",
         address=r"^(?:\d+\+)?(?:copilot|claude|cursoragent|codex)@users\.noreply\.github\.com$"
         r"|^(?:no-?reply|claude(?:-code)?|codex|cursor(?:agent)?|ai|agent|aider|amp|openhands|junie"
         r"|copilot|devin|qwen-coder|crush)@(?:anthropic\.com|openai\.com|cursor\.(?:com|sh)"
         r"|aider\.(?:chat|dev)|ampcode\.com|all-hands\.dev|opencode\.ai|warp\.dev|devin\.ai"
-        r"|lovable\.dev|charm\.land)$|^copilot@github\.com$|^junie@jetbrains\.com$",
+        r"|lovable\.dev|charm\.land)$|^copilot@github\.com$|^junie@jetbrains\.com$"
+        rf"|\b{_AGENTS}\b.*\[bot\]@",
         mark=r"[^\w\n]*(?:generated|made|written|created)[ -](?:with|by|using):? "
         rf"\[?{_AGENTS}(?:{_PRODUCT}|[\]:(]|\.?\s*$|[ -]\d)"
         rf"|(?:ai-)?(?:assisted|co-?authored|co-developed)-by: *{_AGENTS}"
         rf"(?:{_PRODUCT}|:| \(|\s*$|[ -](?:\w+ )?\d)"
         r"|assisted-by: *[\w.-]+:[\w.-]+|(?<=\A\n)aider: |replit-commit-author: agent"
-        r"|(?:amp-thread-id|agent-logs-url|claude-session|ai-assistant):",
+        r"|(?:amp-thread-id|agent-logs-url|claude-session|ai-assistant):"
+        r"|ai-(?:generated|assisted): *(?:true|yes)",
     ),
     _Signs(
         BOT,
         name=r"\[bot\]|(?:^|[ _.-])(?:ro)?bot$|^\w+(?<!tal)(?<!ab)(?<!ca)(?<!cha)bot$"
         r"|\b(?:dependabot|renovate|greenkeeper|github[- ]actions?|pre-commit-ci|weblate|transifex"
         r"|buildbot|mergify|semantic-release|teamcity|circleci|appveyor|buildkite|codebuild)\b"
-        r"|^(?:jenkins|hudson|bamboo|bors|homu|ci|ci/cd|automation|gitlab[ -]runner)$"
+        r"|^(?:jenkins|buildmaster|bamboo|bors|homu|ci|ci/cd|automation|gitlab[ -]runner)$"
         r"|^(?:travis|gitlab|circle|drone|jenkins|hudson|woodpecker|concourse|github)[ _-]?ci\b"
-        r"|^jenkins[ _-](?:user|server|build|agent|slave|job)|\S+[ _-]\S+[ _-](?-i:CI)$|.[_-]ci$"
+        r"|^jenkins[ _-](?:user|server|build|agent|slave|job)|\S[ _-](?-i:CI)$|.[_-]ci$"
         r"|\b(?:build|ci|release|deploy(?:ment)?)[ _-](?:server|service|agent|system|runner|user"
         r"|automation|pipeline|machine)\b|\b(?:azure|bitbucket)[ -](?:pipelines?|devops)\b"
         r"|\bcontinuous integration\b|^generatedunixname\d",
