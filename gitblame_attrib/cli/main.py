@@ -76,8 +76,8 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
-    for each in (signal.SIGTERM, signal.SIGHUP):  # a kill or a closed terminal cleans up too
-        if signal.getsignal(each) != signal.SIG_IGN:  # as under nohup
+    for each in signal.Signals:  # a kill or a closed terminal cleans up too
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) != signal.SIG_IGN:  # nohup
             signal.signal(each, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]

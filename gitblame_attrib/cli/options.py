@@ -83,9 +83,7 @@ def file_name(text: str) -> Path:
     return Path(text)
 
 
-def output_file(
-    *names: str, kind: OutputKind | None = None, **settings: Any
-) -> Callable[[Command], Command]:
+def output_file(*names: str, kind: OutputKind, **settings: Any) -> Callable[[Command], Command]:
     """An option for a file to write, refused before the work where it can't or mustn't be."""
 
     def check(context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:

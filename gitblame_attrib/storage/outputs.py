@@ -65,7 +65,7 @@ PAGE = OutputKind(
 )
 
 
-def require_output(path: Path, kind: OutputKind | None = None) -> None:
+def require_output(path: Path, kind: OutputKind) -> None:
     """Refuse a place that can't be written, or that holds anything but an output of this kind."""
     if path.is_dir():
         raise InputError(f"Cannot write {path}, which is a folder; name a file.")
@@ -76,7 +76,7 @@ def require_output(path: Path, kind: OutputKind | None = None) -> None:
         raise InputError(f"Cannot write {path}, as its folder does not exist; create it first.")
     if not all(os.access(each, os.W_OK) for each in (folder, path) if each.exists()):
         raise InputError(f"Cannot write {path} (Permission denied); choose another place.")
-    if kind and path.exists() and path.stat().st_size and not kind.recognizes(path):
+    if path.exists() and path.stat().st_size and not kind.recognizes(path):
         raise InputError(
             f"{path} exists and is not a {kind.name} that blame-attrib wrote, so it is left as it"
             " is; name another file, or delete that one first."

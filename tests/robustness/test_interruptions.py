@@ -6,11 +6,13 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from repos import Repo, snapshot
 
 COMMAND = [sys.executable, "-m", "gitblame_attrib"]
+OLD_MODEL = (Path(__file__).parents[1] / "storage/format-1.model").read_bytes()
 
 
 def group_is_gone(group):
@@ -28,7 +30,7 @@ def group_is_gone(group):
 )
 def test_a_signal(team, tmp_path, sent, status):
     (scratch := tmp_path / "scratch").mkdir()
-    (model := tmp_path / "model").write_text("the old model")
+    (model := tmp_path / "model").write_bytes(OLD_MODEL)
     process = subprocess.Popen(
         [*COMMAND, "train", team, "-o", model, "--no-cache"],
         env=os.environ | {"TMPDIR": str(scratch)},
@@ -42,7 +44,7 @@ def test_a_signal(team, tmp_path, sent, status):
         time.sleep(0.002)
     process.send_signal(getattr(signal, sent))
     assert (process.communicate()[1], process.returncode) == (b"", status)
-    assert model.read_text() == "the old model"
+    assert model.read_bytes() == OLD_MODEL
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "scratch"]
     if sent != "SIGKILL":
         assert group_is_gone(process.pid)
@@ -52,8 +54,11 @@ def test_a_signal(team, tmp_path, sent, status):
 @pytest.mark.parametrize(
     "args", [["train", ".", "-o"], ["snippets", "-o"], ["report", "--account", "ghost", "--html"]]
 )
-def test_a_full_disk(team, tmp_path, args):
-    (target := tmp_path / "old.csv").write_text("the old content")
+def test_a_full_disk(cli, team, tmp_path, monkeypatch, args):
+    monkeypatch.chdir(team)
+    target = tmp_path / "old.csv"
+    assert cli(*args, target).status == 0
+    before = snapshot(tmp_path)
     done = subprocess.run(
         [*COMMAND, *args, target],
         cwd=team,
@@ -63,7 +68,7 @@ def test_a_full_disk(team, tmp_path, args):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (65_000, 65_000)),
     )
     assert (done.returncode, "Cannot write" in done.stderr) == (2, True), done.stderr
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["the old content"]
+    assert snapshot(tmp_path) == before
 
 
 @pytest.mark.parametrize("form", ["--all", "--json"])
