@@ -129,7 +129,7 @@ class Unpacker:
             entries = archive.infolist()
             stated_size = sum(each.file_size for each in entries)
             if stated_size > self.bytes_left or len(entries) > self.members_left:
-                raise UnreadableError(UNPACKS_TOO_FAR)
+                self._spend(stated_size, len(entries))  # which refuses it
             for entry in entries:
                 with archive.open(entry) as stream:
                     yield Member(entry.filename, self._read(stream))

@@ -1,6 +1,7 @@
 """Searches one file's content, and all that is packed inside it."""
 
 import re
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from gitblame_attrib.guard.leaks.containers import (
 from gitblame_attrib.guard.leaks.identifiers import USER, Identifiers
 from gitblame_attrib.guard.results import UNREAD
 
+_TRIAL_BYTES = 32 << 20
+"""A file that unpacks to more is measured before it is searched."""
 _PIECE_BYTES = 2 << 20
 _OVERLAP_BYTES = 8 << 10
 _NO_TEXT = re.compile(rb"[\x01-\x08]|\0{4}")
@@ -33,7 +36,22 @@ class Hit(NamedTuple):
 
 
 def search_content(identifiers: Identifiers, content: bytes) -> list[Hit]:
-    return _search(identifiers, Member("", content), Unpacker(), ())
+    file, trial = Member("", content), Unpacker(_TRIAL_BYTES)
+    hits = _search(identifiers, file, trial, ())
+    if not trial.is_spent:
+        return hits
+    # Unpacking is much quicker than searching, so a file past the limits is refused sooner.
+    if not _fits(file, Unpacker()):
+        return hits
+    return _search(identifiers, file, Unpacker(), ())
+
+
+def _fits(member: Member, unpacker: Unpacker, depth: int = 0) -> bool:
+    with suppress(UnreadableError):
+        for each in unpacker.members(member.content) if member.is_file else ():
+            if depth >= MAX_DEPTH or not _fits(each, unpacker, depth + 1):
+                break
+    return not unpacker.is_spent
 
 
 def _search(

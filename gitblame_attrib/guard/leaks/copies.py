@@ -16,7 +16,11 @@ MIN_LINES, MIN_BYTES = 6, 200
 _WINDOW = 3
 _SHORTEST_LINE = 4
 _IMPORT = re.compile(rb"\s*(?:import|from \S+ import|#\s*include|using|use|package)\b")
-_LICENCE = re.compile(rb"warrant(?:y|ies)|licensed under|is free software|is hereby granted", re.I)
+_LICENCE = re.compile(
+    rb"warrant(?:y|ies)|licensed under|is free software|is hereby granted"
+    rb"|all rights reserved|licen[cs]e file|spdx-license",
+    re.I,
+)
 
 
 def fingerprints(snippets: Iterable[Snippet]) -> Prints:

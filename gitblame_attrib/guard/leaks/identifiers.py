@@ -40,13 +40,15 @@ _CREATOR = r"(?:creator|lastmodifiedby|author)(?:>|: |=\")"  # as programs fill 
 _AT = r"(?:\+[\w.-]+)?(?:@|%40| ?[\[({<_]at[\])}>_] ?| at | @ )"
 _DOT = r"(?:\.| ?[\[({<_]dot[\])}>_] ?| dot )"
 # Between the parts of a name: spaces, or a line break with the marks of a comment or a string.
-_WRAP = r"[ \t\"'\\+*/#]{0,40}[\r\n\v][\s\"'#*/;%>!|+:-]{0,80}(?:(?:rem|dnl) +)?"
-_GAP = rf"(?:[ \t]{{1,40}}|[_+~\0'-]|\. ?|{_WRAP})"
+_WRAP = r"[ \t\"'\\+*/#,>-]{0,40}[\r\n\v][\s\"'#*/;%<>!|+:,-]{0,80}(?:(?:rem|dnl) +)?"
+_GAP = rf"(?:[*_`]{{0,3}}[ \t]{{1,40}}[*_`]{{0,3}}|[_+~\0'-]|\. ?|{_WRAP})"
+_BREAK = rf"(?:{_WRAP}|[\"'] ?\+? ?[\"'])?"  # an address in two lines or two strings
 _NEXT_CELL = r"(?:[\"']?[,;|\t][\"']?|[\"'], [\"']| \| )"
 _VALUE_START = r"(?:(?<=[:=\"'])|(?<=[:=] ))"
 _NEXT_FIELD = r"[\"']?[,;]?\s{0,80}(?:- )?[\"']?[\w.-]{1,30}[\"']? ?[:=] ?[\"']?"
-_GIVEN_LABEL = r"(?:(?:first|given|fore|f)[ _-]?names?|(?:first|given)(?=[\"':=>]))\W{1,12}"
-_FAMILY_LABEL = r"(?:(?:last|family|sur|l)[ _-]?names?|(?:last|family)(?=[\"':=>]))\W{1,12}"
+_TO_VALUE = r"(?:</\w+>\s*<\w+>|\W{1,12})"
+_GIVEN_LABEL = rf"(?:(?:first|given|fore|f)[ _-]?names?|(?:first|given)(?=[\"':=<>])){_TO_VALUE}"
+_FAMILY_LABEL = rf"(?:(?:last|family|sur|l)[ _-]?names?|(?:last|family)(?=[\"':=<>])){_TO_VALUE}"
 _REACH = 400
 """No match reaches further from its rule's hint."""
 _SHORTEST_IN_BINARY = 5
@@ -138,7 +140,7 @@ class Identifiers:
         for address in _telling(each for each in self.addresses if "@" in each):
             local, _, domain = address.rpartition("@")
             spelled = [_DOT.join(map(re.escape, part.split("."))) for part in (local, domain)]
-            pattern = rf"(?<![a-z0-9][.+-]){_AT.join(spelled)}"
+            pattern = rf"(?<![a-z0-9][.+-]){spelled[0]}{_BREAK}{_AT}{_BREAK}{spelled[1]}"
             hint = max(re.split(r"[.@]", address), key=len)
             rules.append(_Rule(EMAIL, address, hint, pattern, bounded=True))
         for user in _telling([*self.users, *self._handles, *self.names]):

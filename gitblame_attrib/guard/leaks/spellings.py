@@ -33,6 +33,12 @@ _OTHER_ESCAPES = {
     re.compile(rb"%[0-9A-Fa-f]{2}"): lambda found: _byte(int(found[0][1:], 16)),
     re.compile(rb"=[0-9A-F]{2}"): lambda found: _byte(int(found[0][1:], 16)),  # quoted-printable
     re.compile(rb"&#?\w{2,8};"): lambda found: _text(html.unescape(found[0].decode())),
+    re.compile(rb"\\N\{([A-Z -]+)\}"): lambda found: _named(found[1].decode()),
+    re.compile(rb"\x1b\[[\d;]*m"): lambda found: b"",  # a terminal's colours
+    # UTF-8 that was taken for Latin-1, and saved as UTF-8 again.
+    re.compile(rb"\xc3[\x82-\x9f]\xc2[\x80-\xbf]"): lambda found: (
+        found[0].decode().encode("latin-1")
+    ),
     # Continued lines. The break moves to the end of the word.
     re.compile(rb"=\r?\n([^\s=]*)"): lambda found: found[1] + b"\n",
     re.compile(rb"\\\r?\n([^\s\\]*)"): lambda found: found[1] + b"\n",
@@ -58,6 +64,7 @@ class Spellings:
 
     def excerpts(self, binary: bytes) -> bytes:
         """Only the surroundings of the words and of escapes. Decoding all the rest is slow."""
+        binary = binary.replace(bytes(256), bytes(4))  # padding slows the search for UTF-16
         lower = binary.lower()
         places = [found.start() for escape in _ESCAPE_STARTS for found in escape.finditer(lower)]
         for form in self._all_forms:
@@ -150,6 +157,12 @@ def _backslash(found: re.Match[bytes]) -> bytes:
     if hexadecimal or octal:
         return _byte(int(hexadecimal, 16) if hexadecimal else int(octal, 8))
     return _text("\n") if line_break else b" " if blank else itself
+
+
+def _named(name: str) -> bytes:
+    with suppress(KeyError):
+        return _text(unicodedata.lookup(name))
+    return b" "
 
 
 def _byte(value: int) -> bytes:

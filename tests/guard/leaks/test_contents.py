@@ -116,6 +116,13 @@ SPELLINGS = {
     "tags": lambda name: f"<w:t>{name[:6]}</w:t></w:r><w:r><w:t>{name[6:]}</w:t>",
     "wrapped": parts("/* by {}\r\n * {} */"),
     "joined strings": parts('x = ("by {} "\n     "{}")'),
+    "notebook": lambda name: json.dumps([f"# {each}\n" for each in name.split()], indent=1),
+    "comments": parts("<!-- by {} -->\n<!-- {} -->"),
+    "bold": parts("**{}** **{}**"),
+    "colours": lambda name: json.dumps(f"\x1b[32m{name}\x1b[0m"),
+    "mojibake": lambda name: name.encode().decode("latin-1"),
+    "named": lambda name: name.encode("ascii", "namereplace"),
+    "plist": parts("<string>{}</string>\n<key>Last</key><string>{}</string>"),
     "csv": parts("7,{1},{0},x"),
     "vcard": parts("N:{1};{0};;;"),
     "keys": parts('{{"prenom": "{}",\n "nom": "{}"}}'),
@@ -169,6 +176,7 @@ def test_my_name_is_found_in_each_encoding(name, encoding):
     "text",
     [
         f'"to:\\n{ADDRESS}"',
+        '"dev.three@" + "synthetic.invalid"',
         "dev [dot] three [at] synthetic [dot] invalid",
         "".join(f"&#{ord(each)};" for each in ADDRESS),
         f"\0\0a{ADDRESS}N",
@@ -231,6 +239,8 @@ def test_the_limits_of_depth_and_size(monkeypatch):
         data = bz2.compress(data)
     assert kinds(data) == {"name"}
     assert kinds(bz2.compress(data)) == {"unread"}
-    monkeypatch.setattr(contents, "Unpacker", lambda: containers.Unpacker(bytes_left=1000))
+    monkeypatch.setattr(contents, "_TRIAL_BYTES", 100)
+    monkeypatch.setattr(contents, "Unpacker", lambda size=50_000: containers.Unpacker(size))
     for pack in CONTAINERS:
-        assert kinds(pack(gzip.compress(bytes(1001)))) == {"unread"}
+        assert kinds(pack(gzip.compress(bytes(1000) + ME.encode()))) == {"name"}
+        assert kinds(pack(gzip.compress(bytes(50_001)))) == {"unread"}
