@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from gitblame_attrib.features.languages import BUILD, language_of
 
@@ -60,7 +61,11 @@ def library_in_banner(content: bytes) -> str | None:
     head, end = content[:_BANNER_BYTES].decode("utf-8-sig", "replace"), 0
     while comment := _COMMENT.match(head, end):
         end = comment.end()
-    banner = head[:end]
+    return _library(head[:end])
+
+
+@lru_cache(maxsize=256)  # a project's files mostly share one header
+def _library(banner: str) -> str | None:
     terms, version = _TERMS.search(banner), _VERSION.search(_LICENCE_VERSION.sub("", banner))
     if not terms and not version:
         return None
