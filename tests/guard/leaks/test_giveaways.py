@@ -3,7 +3,9 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 import tempfile
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,6 +13,9 @@ from guarded import ME, MY_ADDRESS, OTHER_STYLE, Ghost, found
 from repos import needs
 
 from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES
+from gitblame_attrib.git.records import read_records
+from gitblame_attrib.guard.checking import find_giveaways
+from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.leaks.accepted import accept, accepted_ids
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
 
@@ -127,6 +132,27 @@ def test_a_file_past_the_limits_of_style_is_named_and_still_searched(cli, ghost,
     places = [(each["path"], each["line"]) for each in result["leaks"]]
     assert places == [("[big].c", MAX_FILE_BYTES + 1), ("b.c", 1)]
     assert "Not looked at for style: [big].c (file too large)" in cli("check", *revisions).out
+
+
+def test_memory_does_not_grow_with_the_number_of_commits(ghost):
+    context = RepositoryContext.open()
+    ids = [ghost.slip({"data.txt": f"row {n:3}\n" * 125_000 + ME}) for n in range(30)]
+    tracemalloc.start()
+    try:
+        leaks = find_giveaways(context, read_records(context.clone.git, ids))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert [leak.commit for leak in leaks] == ids[:1]
+    assert peak < 15_000_000  # half of what the versions come to
+
+
+def test_an_ordinary_check_imports_no_reader(cli, ghost):
+    ghost.stage({"a.txt": "harmless"})
+    assert cli("check").status == 0
+    done = ghost.run(sys.executable, "-X", "importtime", "-m", "gitblame_attrib", "check")
+    assert "gitblame_attrib.guard.leaks.containers" in done.stdout
+    assert [name for name in ("pypdf", "pysequoia", "fontTools") if name in done.stdout] == []
 
 
 def test_a_small_file_is_searched_though_it_was_large(cli, ghost):
