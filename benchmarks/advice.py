@@ -1,4 +1,4 @@
-"""How many of linkage.py's crossings are still caught after the edits of `advise --diff`.
+"""How many of linkage.py's cases are still caught after the edits of `advise --diff`.
 
     python benchmarks/advice.py --yardstick FOLDER REPO REPO [REPO ...]
 
@@ -30,11 +30,11 @@ from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Stamp, read_records
-from gitblame_attrib.guard.advice.drafts import Draft, Piece
-from gitblame_attrib.guard.advice.norms import Census, Norm
-from gitblame_attrib.guard.advice.pieces import proposed_piece
-from gitblame_attrib.guard.advice.planning import plan
-from gitblame_attrib.guard.advice.proof import proven
+from gitblame_attrib.guard.advice.candidates import Departure, find_departures
+from gitblame_attrib.guard.advice.editable import EditableChange, EditableText, Rewrite
+from gitblame_attrib.guard.advice.inputs import pending_change
+from gitblame_attrib.guard.advice.planning import choose_edits
+from gitblame_attrib.guard.advice.target_style import ProjectHabits, TargetStyle
 from gitblame_attrib.guard.cache import Cache
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
@@ -56,19 +56,19 @@ _known: dict[int, dict[str, Any]] = {}
 
 
 @dataclass(frozen=True)
-class Place:
+class ProjectCorpus:
     corpus: Corpus
     """With more commits of those who enroll here."""
     regulars: list[Sample]
-    census: Census
+    habits: ProjectHabits
 
     @classmethod
-    def read(cls, path: Path, enrolling: set[str]) -> "Place":
+    def read(cls, path: Path, enrolling: set[str]) -> "ProjectCorpus":
         with open_sources([path], OPTIONS) as readers:
             corpus = read_authors(readers, enrolling)
         by_author = groupby(corpus.samples, lambda sample: sample.author)
         regulars = [each for _, own in by_author for each in list(own)[-COMMITS_EACH:]]
-        return cls(corpus, regulars, Census.of(corpus))
+        return cls(corpus, regulars, ProjectHabits.of(corpus))
 
     def remember(self) -> None:
         samples, masker = self.corpus.samples, Masker(self.corpus.names)
@@ -96,7 +96,7 @@ def quick_sizes(samples: Sequence[Sample], masker: Masker) -> Any:
     return np.array(rows).reshape(-1, len(CHANNELS))
 
 
-def judge_of(home: Place, away: Place, own: list[Sample], author: Stamp) -> Judge:
+def judge_of(home: ProjectCorpus, away: ProjectCorpus, own: list[Sample], author: Stamp) -> Judge:
     """What `enroll` and `check` would set up."""
     me = home.corpus.identities[own[0].author]
     others = [sample for sample in home.regulars if sample.author != me.key]
@@ -114,29 +114,40 @@ def judge_of(home: Place, away: Place, own: list[Sample], author: Stamp) -> Judg
     return RepositoryContext(None, profile, project, OPTIONS, Cache((), False)).judge(author)
 
 
-def disguised(sample: Sample, judge: Judge, norm: Norm) -> Sample:
-    """A training commit after its mechanical edits, which need no proof to be learned from."""
-    drafts = [Draft(each.text + b"\n", [replace(each, line=1)]) for each in sample.snippets]
-    piece = Piece(sample, drafts)
-    steps = plan([piece], judge, norm)
-    return piece.edited(move for step in steps for move in step.moves if move.mechanical)
+def advised(
+    change: EditableChange, judge: Judge, style: TargetStyle
+) -> tuple[list[Departure], list[Rewrite]]:
+    return choose_edits(find_departures([change], style, judge.masker), [change], [judge])
 
 
-def trials(case: Any, home: Place, away: Place) -> list[tuple[str, int, bool]]:
+def disguised(sample: Sample, judge: Judge, style: TargetStyle) -> Sample:
+    """A training commit after its mechanical edits, proved or not: its snippets may not parse."""
+    documents = [
+        EditableText(each.text + b"\n", [replace(each, line=1)]) for each in sample.snippets
+    ]
+    change = EditableChange(sample, documents)
+    chosen, _ = advised(change, judge, style)
+    return change.edited(
+        rewrite for each in chosen for rewrite in each.rewrites if rewrite.mechanical
+    )
+
+
+def trials(case: Any, home: ProjectCorpus, away: ProjectCorpus) -> list[tuple[str, int, bool]]:
     clone = Clone.open(case.away)
     records = read_records(clone.git, [commit.id for commit in case.own[:10]])
-    pieces = [proposed_piece(clone, p) for p in committed_changes(clone, OPTIONS.paths, records)]
+    changes = [pending_change(clone, p) for p in committed_changes(clone, OPTIONS.paths, records)]
     me = next(who for who in home.corpus.identities.values() if case.email in who.addresses)
     own, author = [s for s in home.corpus.samples if s.author == me.key], records[0].author
     same = judge_of(home, away, own, author)
-    norm = away.census.norm(to_handles([*me.addresses, *me.names, *author[:2]]))
+    style = away.habits.style(to_handles([*me.addresses, *me.names, *author[:2]]))
     states: dict[str, list[Sample]] = defaultdict(list)
-    for piece in pieces:
-        groups = [step.moves for step in plan([piece], same, norm)]
-        states["no edit"].append(piece.edited())
-        states["--diff"].append(piece.edited(proven(groups)))
-        states["all advice"].append(piece.edited(move for group in groups for move in group))
-    edited = [disguised(sample, same, norm) for sample in own[-RETRAINED_ON:]]
+    for change in changes:
+        chosen, safe = advised(change, same, style)
+        groups = [each.rewrites for each in chosen]
+        states["no edit"].append(change.edited())
+        states["--diff"].append(change.edited(safe))
+        states["all advice"].append(change.edited(rewrite for group in groups for rewrite in group))
+    edited = [disguised(sample, same, style) for sample in own[-RETRAINED_ON:]]
     retrained = judge_of(home, away, own + edited, author)
     return [
         (f"{state}, {name} profile", len(change), judge.verdict(change).linkable)
@@ -156,7 +167,7 @@ def main() -> None:
     cases = list(importlib.import_module("linkage").crossings(arguments.repositories))
     random.Random(0).shuffle(cases)
     places = {
-        path: Place.read(path, {case.email for case in cases if case.home == path})
+        path: ProjectCorpus.read(path, {case.email for case in cases if case.home == path})
         for path in arguments.repositories
     }
     for place in places.values():
@@ -170,7 +181,7 @@ def main() -> None:
             print(json.dumps(rows), file=sys.stderr, flush=True)
             for setting, size, linkable in rows:
                 table[setting][size].append(linkable)
-    print(f"| {len(cases)} crossings | caught, one commit | caught, ten |")
+    print(f"| {len(cases)} cases | caught, one commit | caught, ten |")
     for setting, cells in table.items():
         print(f"| {setting} | {fmean(cells[1]):.3f} | {fmean(cells[10]):.3f} |")
 

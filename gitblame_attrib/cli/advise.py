@@ -8,7 +8,7 @@ import click
 from gitblame_attrib.cli import guard_options
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.output.advice import advice_lines, diff_note, diff_text
+from gitblame_attrib.output.advice import advice_lines, diff_notes, diff_text
 from gitblame_attrib.output.guard import print_lines
 from gitblame_attrib.output.text import print_json, print_notes
 
@@ -46,4 +46,4 @@ def command(
         print_lines(line.expandtabs() for line in diff_text(advice).split("\n")[:-1])
     else:
         sys.stdout.buffer.write(diff_text(advice).encode(errors="surrogateescape"))
-    print_notes(advice.notes + [diff_note(advice)] * (diff and not as_json))
+    print_notes([*advice.notes, *(diff_notes(advice) if diff and not as_json else ())])

@@ -19,7 +19,7 @@ from gitblame_attrib.errors import InputError
 def command(profile: Path | None, options: Options) -> None:
     """Show advice in an editor: a language server on standard input and output."""
     if not find_spec("pygls"):
-        raise InputError("The language server needs pygls; run pip install 'blame-attrib[lsp]'.")
+        raise InputError("The language server needs pygls; run pip install 'pygls>=2'.")
     from gitblame_attrib.editor.buffers import advise_buffer
     from gitblame_attrib.editor.server import serve
 

@@ -12,24 +12,27 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from gitblame_attrib import __version__
-from gitblame_attrib.editor.buffers import Advised
+from gitblame_attrib.editor.buffers import BufferAdvice
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.guard.advice.results import Edit, Replacement, Suggestion
-from gitblame_attrib.output.advice import effects, sentence
+from gitblame_attrib.output.advice import formatter_lines, sentence, standing_lines
 
 NAME = "blame-attrib"
 _PAUSE = 0.4
 """Seconds without typing, after which a text is looked at again."""
 
-Adviser = Callable[[Path, str], Advised | None]
+Adviser = Callable[[Path, str], BufferAdvice | None]
 
 
-class View:
+class DocumentView:
     """One text's advice in the protocol's terms."""
 
-    def __init__(self, uri: str, advised: Advised, units: Callable[[str], int]) -> None:
+    def __init__(self, uri: str, advised: BufferAdvice, units: Callable[[str], int]) -> None:
         self.uri, self.advised, self._units = uri, advised, units
-        self._line_starts = [0, *(end.end() for end in re.finditer("[\r\n]", advised.draft.text))]
+        self._line_starts = [
+            0,
+            *(end.end() for end in re.finditer("[\r\n]", advised.document.text)),
+        ]
         self._skipped = units("\ufeff") * advised.source.startswith("\ufeff")
         self.found = [
             (suggestion, edit, self._diagnostic(suggestion, edit))
@@ -51,10 +54,10 @@ class View:
                 choices[f"in {len(every)} places"] = every
             for where, edits in choices.items():
                 changes = [change for each in edits for change in each.replacements]
-                if self.advised.is_safe(changes):
+                if self.advised.document.keeps_meaning(changes):  # also without the other edits
                     texts = list(map(self._edit, sorted(changes)))
                     yield types.CodeAction(
-                        title=f"Write like one who {suggestion.instead} ({where})",
+                        title=f"Use the usual style, which {suggestion.instead} ({where})",
                         kind=types.CodeActionKind.QuickFix,
                         diagnostics=[diagnostic],
                         edit=types.WorkspaceEdit({self.uri: texts}),
@@ -62,10 +65,10 @@ class View:
 
     def _diagnostic(self, suggestion: Suggestion, edit: Edit) -> types.Diagnostic:
         advice, severity = self.advised.advice, types.DiagnosticSeverity
+        what = sentence(suggestion, advice.like), f"Instead: {edit.after.strip()}"
         return types.Diagnostic(
             range=self._range(edit.replacements[0].start, edit.replacements[-1].end),
-            message=f"{sentence(suggestion, advice.like)} ({effects(suggestion, advice.like)})"
-            f"\nInstead: {edit.after.strip()}",
+            message="\n".join([*what, *formatter_lines(advice), *standing_lines(advice)]),
             severity=severity.Warning if advice.me.before.linkable else severity.Information,
             code=suggestion.habit,
             source=NAME,
@@ -80,16 +83,16 @@ class View:
 
     def _position(self, offset: int) -> types.Position:
         line = bisect_right(self._line_starts, offset) - 1
-        before = self.advised.draft.text[self._line_starts[line] : offset]
+        before = self.advised.document.text[self._line_starts[line] : offset]
         return types.Position(line, self._units(before) + self._skipped * (not line))
 
 
-class Server(LanguageServer):
+class AdviceServer(LanguageServer):
     def __init__(self, adviser: Adviser) -> None:
         # pygls applies partial changes to lines that it also splits at form feeds.
         super().__init__(NAME, __version__, types.TextDocumentSyncKind.Full)
         self._adviser, self._worker = adviser, ThreadPoolExecutor(1)
-        self._views: dict[str, View] = {}
+        self._views: dict[str, DocumentView] = {}
         self._pending: dict[str, asyncio.Task[None]] = {}
         self._told: set[str] = set()
 
@@ -120,7 +123,7 @@ class Server(LanguageServer):
                     self._worker, self._adviser, Path(path), document.source
                 )
             ):
-                view = View(uri, advised, document.position_codec.client_num_units)
+                view = DocumentView(uri, advised, document.position_codec.client_num_units)
                 self._views[uri], diagnostics = view, [each for *_, each in view.found]
         except Exception as error:  # no diagnostics must never pass for no findings
             self._tell(str(error) if isinstance(error, InputError) else f"a bug: {error!r}")
@@ -136,7 +139,7 @@ class Server(LanguageServer):
 
 def serve(adviser: Adviser) -> None:
     """Answer on standard input and output until the editor leaves."""
-    server = Server(adviser)
+    server = AdviceServer(adviser)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:

@@ -1,54 +1,80 @@
 """Advice in words. Plain text, since a hook prints it too."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from gitblame_attrib.guard.advice.results import Advice, Edit, Outcome, Suggestion
-from gitblame_attrib.guard.results import Verdict
+from gitblame_attrib.guard.advice.results import SHOWN, Advice, Edit, Outcome, Suggestion
+from gitblame_attrib.guard.results import FEW_AUTHORS, Place, Verdict
 from gitblame_attrib.output.text import count, percent, printable
 
-SHOWN = 8
+_IN_WARNING, _UNUSUAL = 3, 5
 _EDITS, _LINES = 2, 4
 _APPLY = {"index": "git apply --index", "work tree": "git apply"}
 
 
 def advice_lines(advice: Advice) -> Iterator[str]:
-    yield f"Now: {_standing(advice.me.before, 'you')}."
-    if not advice.suggestions:
-        yield "No edit of a known habit makes it less like you, which does not make it safe."
-        return
+    yield from standing_lines(advice)
+    yield from formatter_lines(advice)
     for number, each in enumerate(advice.suggestions[:SHOWN], 1):
         yield ""
         yield f"{number}. {sentence(each, advice.like)}"
-        edits = each.edits
-        safe = sum(edit.safe for edit in edits)
-        how = "by hand" if not safe else "in --diff" if safe == len(edits) else f"{safe} in --diff"
-        yield f"   {effects(each, advice.like)}; {count(len(edits), 'place')}, {how}"
-        for edit in edits[:_EDITS]:
+        safe, places = sum(edit.safe for edit in each.edits), len(each.edits)
+        how = "by hand" if not safe else "in --diff" if safe == places else f"{safe} in --diff"
+        yield f"   {count(places, 'place')}, {how}.{_progress(each, number)}"
+        for edit in each.edits[:_EDITS]:
             yield from _edit_lines(edit, "   ")
     if more := advice.suggestions[SHOWN:]:
         yield ""
-        yield f"And {count(len(more), 'smaller one')}, which --json lists and --diff includes."
+        yield f"And {count(len(more), 'smaller one')}, which --json lists."
     yield ""
-    yield from _outcome(advice.me, "you")
+    if advice.suggestions:
+        yield from _outcome_lines(advice.me, "you")
+    else:
+        yield "No edit toward the usual style makes it less like you, which does not make it safe."
     if advice.like and advice.like_them:
-        yield f"Now: {_standing(advice.like_them.before, advice.like)}."
-        yield from _outcome(advice.like_them, advice.like)
-    yield "These edits were chosen to fool your own profile. An observer's model is fooled less."
+        yield f"For {advice.like}, its style is {_status(advice.like_them.before, 'them')}."
+        yield from _outcome_lines(advice.like_them, "them")
+    yield from _remainder_lines(advice)
+    if advice.suggestions:
+        yield "These edits were tested on your own profile. An observer's model is fooled less."
 
 
-def brief_lines(suggestions: Sequence[Suggestion]) -> Iterator[str]:
+def brief_lines(advice: Advice) -> Iterator[str]:
     """For a hook's warning."""
-    if suggestions:
+    yield from formatter_lines(advice)
+    if advice.suggestions:
         yield "What would help most:"
-    for number, each in enumerate(suggestions, 1):
-        yield f"  {number}. {sentence(each, None)} ({effects(each, None)})"
+    for number, each in enumerate(advice.suggestions[:_IN_WARNING], 1):
+        yield f"  {number}. {sentence(each, None)}"
         yield from _edit_lines(each.edits[0], "     ")
+    if advice.suggestions:
+        yield f"After all that `blame-attrib advise` lists: {_status(advice.me.after_all, 'you')}."
+
+
+def standing_lines(advice: Advice) -> Iterator[str]:
+    """Where the change stands, and where the threshold is."""
+    verdict = advice.me.before
+    yield f"This change's style is {_status(verdict, 'you')}."
+    if verdict.share is None:
+        return
+    if verdict.linkable == (verdict.share <= advice.threshold):
+        yield f"The threshold is {percent(advice.threshold)}: at or below it, a change is linkable."
+    else:
+        authors = count(verdict.authors_here + verdict.authors_enrolled, "other author")
+        yield f"With only {authors}, it is linkable when it is far more like you than all of them."
+    if not verdict.linkable:
+        yield f"At this size the check misses {percent(verdict.miss_rate)} of true links."
+
+
+def formatter_lines(advice: Advice) -> Iterator[str]:
+    if advice.formatters:
+        commands = " and ".join(f"`{command}`" for command in advice.formatters)
+        yield f"This project has a formatter. Run {commands} first, if you have not, and ask again."
 
 
 def sentence(each: Suggestion, like: str | None) -> str:
-    whom = f"{like}'s work" if like else "this project"
-    who = "custom" if each.usual_rate is None else f"{percent(each.usual_rate)} of {whom}"
-    return f"This change {each.now}; {who} {each.instead}."
+    if each.usual_rate is None:
+        return f"This change {each.now}; conventional style {each.instead}."
+    return f"This change {each.now}; {percent(each.usual_rate)} of {_work(like)} {each.instead}."
 
 
 def diff_text(advice: Advice) -> str:
@@ -61,16 +87,22 @@ def diff_text(advice: Advice) -> str:
     return "".join(f"{line}\n" for line in lines) + advice.patch
 
 
-def diff_note(advice: Advice) -> str:
-    if not advice.patch:
-        return "No edit of the code is both useful and provably safe, so there is no patch."
-    command = _APPLY.get(advice.patch_base, f"git apply, on {advice.patch_base[:10]}")
-    return f"Apply the patch at the top of the work tree, with {command}."
+def diff_notes(advice: Advice) -> Iterator[str]:
+    yield from formatter_lines(advice)
+    if advice.patch:
+        command = _APPLY.get(advice.patch_base, f"git apply, on {advice.patch_base[:10]}")
+        yield f"Apply the patch at the top of the work tree, with {command}."
+    else:
+        yield "No edit of the code is both useful and provably safe, so there is no patch."
+    if advice.me.after_safe.linkable:
+        yield "The change stays LINKABLE after these edits. Without --diff, you see what is left."
 
 
-def effects(each: Suggestion, like: str | None) -> str:
-    theirs = "" if each.effect_like is None else f", to {like} {each.effect_like:+.2f}"
-    return f"likeness to you {-each.effect:+.2f}{theirs}"
+def _progress(each: Suggestion, number: int) -> str:
+    if each.share_after is None:
+        return ""
+    taken = "After this edit" if number == 1 else "After this and those above"
+    return f" {taken}, {_share(each.share_after)} of others' changes look as much like you."
 
 
 def _edit_lines(edit: Edit, indent: str) -> Iterator[str]:
@@ -82,18 +114,50 @@ def _edit_lines(edit: Edit, indent: str) -> Iterator[str]:
         yield from (f"{indent}  {sign} {line}" for line in shown)
 
 
-def _outcome(outcome: Outcome, whom: str) -> Iterator[str]:
-    yield f"After the edits of --diff: {_standing(outcome.after_safe, whom)}."
+def _outcome_lines(outcome: Outcome, whom: str) -> Iterator[str]:
+    yield f"After the edits of --diff: {_status(outcome.after_safe, whom)}."
     if outcome.after_all != outcome.after_safe:
-        yield f"After those by hand too: {_standing(outcome.after_all, whom)}."
+        yield f"After those by hand too: {_status(outcome.after_all, whom)}."
 
 
-def _standing(verdict: Verdict, whom: str) -> str:
-    if verdict.reason:
-        return f"likeness to {whom} NOT JUDGED ({verdict.reason.replace('-', ' ')})"
-    authors = verdict.authors_here + verdict.authors_enrolled
+def _remainder_lines(advice: Advice) -> Iterator[str]:
+    if advice.me.after_all.linkable:
+        yield "That is not enough. The rest lies in wording, names and structure."
+    elif advice.me.after_safe.linkable:
+        yield "The edits of --diff are not enough: make those by hand too."
+    if advice.most_similar:
+        places = "; ".join(map(_place, advice.most_similar))
+        yield f"Still most like you, and worth writing anew after the project's example: {places}."
+    if advice.unusual:
+        yield "Also unusual here, with no edit that measurably helps:"
+    for each in advice.unusual[:_UNUSUAL]:
+        rate = each.rate
+        others = "" if rate is None else f", as {percent(rate)} of {_work(advice.like)} does"
+        yield f"  It {each.now} ({_place(each.place)}){others}. The usual style {each.instead}."
+    if more := advice.unusual[_UNUSUAL:]:
+        yield f"  And {len(more)} more, which --json lists."
+
+
+def _status(verdict: Verdict, whom: str) -> str:
+    if verdict.share is None:
+        lacking = "few other authors" if verdict.reason == FEW_AUTHORS else "little code or message"
+        return f"NOT JUDGED, with too {lacking} to compare"
     name = "LINKABLE" if verdict.linkable else "not detected"
-    return f"{name}, more like {whom} than the changes of {verdict.outranks} of {authors} others"
+    return f"{name} ({_share(verdict.share)} of other authors' changes look as much like {whom})"
+
+
+def _share(share: float) -> str:
+    """With a decimal near the threshold, where 5% may lie on either side."""
+    return f"{share:.1%}" if 0.001 <= share < 0.0995 else percent(share)
+
+
+def _work(like: str | None) -> str:
+    return f"{like}'s work" if like else "this project"
+
+
+def _place(place: Place) -> str:
+    lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
+    return (f"{place.path}:{lines}" if place.path else "the message") + _of(place.commit)
 
 
 def _of(commit: str | None) -> str:

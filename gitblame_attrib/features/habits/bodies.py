@@ -7,6 +7,7 @@ from functools import partial
 
 from gitblame_attrib.features.habits.habit import Form, Found, Parts
 from gitblame_attrib.features.habits.reading import Reading
+from gitblame_attrib.features.habits.subjects import may_be_a_name
 from gitblame_attrib.features.habits.subjects import subject_habit as _habit
 
 # Running text: no list, listing, table or trailer.
@@ -35,6 +36,21 @@ def _wrap(width: int | None, parts: Parts) -> str | None:
     return None if _FROM_TRAILER.search(text) else text  # git drops a line that starts with #
 
 
+def _is_in_code(reading: Reading, start: int, end: int) -> bool:
+    """Between backticks, or in an indented listing."""
+    before = reading.text[:start]
+    in_listing = before.rpartition("\n")[2].startswith(("    ", "\t", "> ", "$ "))
+    return in_listing or len(re.findall("`+", before)) % 2 == 1
+
+
+def _is_no_name(reading: Reading, start: int, end: int) -> bool:
+    """Quotes around a plain word, or around a call's argument, don't mark a name from the code."""
+    text = reading.text[start:end]
+    is_argument = re.search(r"\w\($", reading.text[max(start - 2, 0) : start])
+    in_code = _is_in_code(reading, start, end)
+    return bool(is_argument or in_code) or (text[0] in "'\"" and text[1:-1].isalpha())
+
+
 # fmt: off
 HABITS = (
     _habit("body", mechanical=False, forms=(
@@ -51,25 +67,24 @@ HABITS = (
         Form("period", "ends paragraphs with a full stop",
              r"(?<=\n)[A-Za-z].* (?P<at>(?P<a>[a-z]++)(?<!etc)\.)(?=\n\n|\Z)", "{a}."),
         Form("none", "ends paragraphs without a full stop",
-             r"(?<=\n)[A-Za-z].* (?P<at>(?P<a>[a-z]++))(?=\n\n|\Z)", "{a}"))),
-    _habit("body case", layer="prose", forms=(
+             r"(?<=\n)[A-Za-z].* (?P<at>(?P<a>[a-z]++))(?=\n\n|\Z)"))),
+    _habit("body case", layer="prose", keep=may_be_a_name, forms=(
         Form("capital", "starts paragraphs with a capital", r"(?<=\n\n)[A-Z][a-z]+(?= [a-z])",
              lambda parts: parts["text"].capitalize()),
-        Form("lower", "starts paragraphs in lower case", r"(?<=\n\n)[a-z]{2,}(?= [a-z])",
-             lambda parts: parts["text"].lower()))),
+        Form("lower", "starts paragraphs in lower case", r"(?<=\n\n)[a-z]{2,}(?= [a-z])"))),
     _habit("sentence gap", layer="prose", forms=(
         Form("one", "puts one space between sentences", r"\. (?<=[a-z)]{2}\. )(?=[A-Z])", ". "),
         Form("two", "puts two spaces between sentences", r"\.  (?=[A-Z])", ".  "))),
     _habit("bullets", layer="prose", forms=tuple(
         Form(mark, f"starts list items with `{mark}`",
              rf"(?<=\n)(?P<a> {{0,3}})\{mark} (?=\S)", f"{{a}}{mark} ") for mark in "-*")),
-    _habit("quoting", forms=(
+    _habit("quoting", keep=_is_no_name, forms=(
         *(Form(name, f"quotes names in {name}", _QUOTED % (mark, mark), f"{mark}{{a}}{mark}")
           for name, mark in _QUOTES.items()),
         Form("bare", "leaves names from the code unquoted",
              r"(?<![^\s(])(?P<a>(?=\w+_\w|\w+\()\w++(?:\(\))?)(?=[.,;]?(?:\s|\Z))",
              lambda parts: parts["a"] if re.search(r"\w[_.(]|--\w", parts["a"]) else None))),
-    _habit("function names", forms=(
+    _habit("function names", keep=_is_in_code, forms=(
         Form("called", "writes functions as `name()`", r"\b(?=\w+_\w)(?P<a>\w++)\(\)"),
         Form("bare", "writes names from the code without `()`", r"\b(?=\w+_\w)\w++(?!\()", "{a}"))),
     _habit("closing", hints=("#",), forms=tuple(

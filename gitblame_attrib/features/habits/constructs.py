@@ -1,5 +1,8 @@
 """Choices between constructs that do the same."""
 
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from gitblame_attrib.features.habits.habit import (
@@ -8,20 +11,41 @@ from gitblame_attrib.features.habits.habit import (
     PYTHON,
     SCRIPTS,
     Form,
+    Found,
     Habit,
-    Parts,
 )
+from gitblame_attrib.features.habits.reading import HIDDEN, QUOTED, STRING_CONTENT, Reading
 
 _CPP = frozenset({"cpp"})
 _NAME = r"(?P<a>[A-Za-z_][\w.]*+)"
 _ALONE, _ENDS = r"(?:(?<=[;\t] )|(?<=[;\t])|(?<=  ))", r"(?=[;)])"
 
+_STRING = re.compile(rf"([\"']){STRING_CONTENT}\1")
+_TRIPLE_QUOTED = re.compile(rf"([\"'])[{QUOTED}{HIDDEN}\n]*+\1")
+
 _choice = partial(Habit, topic="constructs")
 
 
-def _requote(quote: str, parts: Parts) -> str | None:
-    content = parts["text"][1:-1]
-    return None if set(content) & set("\\'\"") else quote + content + quote
+def _quotes(reading: Reading) -> Iterator[Found]:
+    """A string that holds a quote had no free choice. Triple quotes are another habit."""
+    for found in _STRING.finditer(reading.code):
+        content = reading.text[found.start() + 1 : found.end() - 1]
+        if "'" not in content and '"' not in content:
+            yield "double" if found[1] == '"' else "single", *found.span(), {"a": content}
+
+
+def _triple_quotes(reading: Reading) -> Iterator[Found]:
+    for found in _TRIPLE_QUOTED.finditer(reading.code):
+        text = reading.text[found.start() : found.end()]
+        quotes, content = text[:3], text[3:-3]
+        is_free = not re.search("\"{3}|'{3}|[\"']$", content)
+        if quotes == found[1] * 3 and len(text) >= 6 and text.endswith(quotes) and is_free:
+            yield "double" if found[1] == '"' else "single", *found.span(), {"a": content}
+
+
+def _compares_with_null(reading: Reading, start: int, end: int) -> bool:
+    """`== null` is also true of `undefined`."""
+    return reading.code[end:].lstrip().startswith(("null", "undefined"))
 
 
 def _spellings(name: str, languages: frozenset[str], *spellings: tuple[str, str]) -> Habit:
@@ -35,15 +59,19 @@ def _spellings(name: str, languages: frozenset[str], *spellings: tuple[str, str]
 
 # fmt: off
 HABITS = (
-    _choice("quotes", languages=PYTHON | SCRIPTS, mechanical=True, forms=(
-        Form("double", 'quotes strings with `"`', r'"\x03*"', partial(_requote, '"')),
-        Form("single", "quotes strings with `'`", r"'\x03*'", partial(_requote, "'")))),
-    _choice("increment", languages=BRACED, hints=("++", "+="), forms=(
+    _choice("quotes", languages=PYTHON | SCRIPTS, mechanical=True, finder=_quotes, forms=(
+        Form("double", 'quotes strings with `"`', write='"{a}"'),
+        Form("single", "quotes strings with `'`", write="'{a}'"))),
+    _choice("triple quotes", languages=PYTHON, mechanical=True, finder=_triple_quotes, forms=(
+        Form("double", 'quotes docstrings with `"""`', write='"""{a}"""'),
+        Form("single", "quotes docstrings with `'''`", write="'''{a}'''"))),
+    _choice("increment", languages=BRACED - {"rust"}, hints=("++", "+="), forms=(
         Form("postfix", "counts with `i++`", rf"{_ALONE}{_NAME}\+\+{_ENDS}", "{a}++"),
         Form("prefix", "counts with `++i`", rf"{_ALONE}\+\+{_NAME}{_ENDS}", "++{a}"),
         Form("sum", "counts with `i += 1`", rf"{_ALONE}{_NAME} ?\+= ?1{_ENDS}", "{a} += 1"))),
     _choice("null test", languages=C_FAMILY, forms=(
-        Form("not", "tests with `!p`", r"\(!(?P<a>[\w.>-]++)\)", "(!{a})"),
+        Form("not", "tests with `!p`", r"\(!(?P<a>[\w.>-]++)\)", "(!{a})",
+             replaceable=False),  # p may be a number
         Form("compare", "tests with `p == NULL`",
              r"\((?P<a>[\w.>-]++) ?== ?(?:NULL|nullptr)\)", "({a} == NULL)"),
         Form("reversed", "tests with `NULL == p`",
@@ -72,10 +100,6 @@ HABITS = (
         Form("auto", "declares variables with `auto`", r"auto[ &*]+\w+ ="),
         Form("named", "spells out the types of variables",
              r"^[ \t]++(?>(?:const )?)(?!auto|else)[\w:<>]++[ &*]++\w++ ="))),
-    _choice("formatting", languages=PYTHON, forms=(
-        Form("f", "formats with f-strings", r"f(?<!\wf)[\"']\x03"),
-        Form("format", "formats with `.format()`", r"\.format\("),
-        Form("percent", "formats with `%`", r"[\"'] % "))),
     _spellings("empty dict", PYTHON, ("{}", r"\{\}"), ("dict()", r"dict\(\)(?<![\w.]dict..)")),
     _spellings("empty list", PYTHON, ("[]", r"\[\]"), ("list()", r"list\(\)(?<![\w.]list..)")),
     _choice("import", languages=PYTHON, hints=("import",), forms=(
@@ -103,12 +127,14 @@ HABITS = (
     _choice("declaration", languages=SCRIPTS, forms=tuple(
         Form(word, f"declares with `{word}`", rf"\b{word}(?= )") for word in ("var", "let", "const")
     )),
-    _spellings("equality", SCRIPTS, ("===", "==="), ("==", "(?<![=!])==(?!=)")),
+    replace(_spellings("equality", SCRIPTS, ("===", "==="), ("==", "(?<![=!])==(?!=)")),
+            keep=_compares_with_null),
     _choice("function", languages=SCRIPTS, forms=(
         Form("keyword", "writes callbacks with `function`", r"function ?\("),
         Form("arrow", "writes callbacks with `=>`", "=>"))),
     _choice("semicolon", languages=SCRIPTS, forms=(
         Form("with", "ends statements with `;`", r"\);$", ");"),
-        Form("without", "ends statements without `;`", r"\)$(?!\n\s*[.{)(\[])", ")"))),
+        Form("without", "ends statements without `;`", r"\)$(?!\n\s*[.{)(\[])", ")",
+             replaceable=False))),  # it may end an argument or a condition
 )
 # fmt: on

@@ -28,6 +28,8 @@ class Form:
     """A use is its group `at`, or else the whole match."""
     write: str | Callable[[Parts], str | None] | None = None
     """Turns another form into this one: a format string of the parts, or a function."""
+    replaceable: bool = True
+    """False where it may mean something that the other forms don't, as `fn` may be a function."""
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -39,7 +41,7 @@ class Habit:
     name: str
     topic: str
     forms: tuple[Form, ...]
-    """The first is the customary one, where nothing else says what is usual."""
+    """Where there is a convention, it comes first."""
     languages: frozenset[str] | None = None
     """None for all code."""
     layer: Layer = "code"
@@ -51,6 +53,8 @@ class Habit:
     """For forms that no pattern tells apart."""
     hints: tuple[str, ...] = ()
     """If given, a text is searched only if it holds one of them, which is much faster."""
+    keep: Callable[[Reading, int, int], bool] | None = None
+    """Whether the use at this span must stay, since another form would be wrong in its context."""
 
     def uses(self, reading: Reading) -> Iterator["Use"]:
         layer = reading.layer(self.layer)
@@ -79,6 +83,10 @@ class Use(NamedTuple):
     end: int
     parts: Parts | re.Match[str]
 
+    def is_replaceable(self, reading: Reading) -> bool:
+        keep = self.habit.keep
+        return self.form.replaceable and not (keep and keep(reading, self.start, self.end))
+
     def rewritten(self, text: str, form: Form) -> str | None:
         """What stands here in another form, if that can be written. `text` is the snippet's."""
         if form.write is None:
@@ -95,7 +103,3 @@ class Use(NamedTuple):
             return form.write.format_map(parts)
         except KeyError:  # this form lacks something that the other needs
             return None
-
-
-def cased_like(word: str, model: str) -> str:
-    return word[:1].upper() + word[1:] if model[:1].isupper() else word

@@ -51,6 +51,12 @@ def _indent(unit: str, parts: Parts) -> str:
     return unit * len(parts["levels"]) + parts["rest"]
 
 
+def _ends_no_column(reading: Reading, start: int, end: int) -> bool:
+    """A trailing comma belongs to a list with one item on each line."""
+    above = reading.code[: max(reading.code.rfind("\n", 0, start), 0)]
+    return reading.code[end - 1] != "," and not above.endswith(",")
+
+
 def _spacing(name: str, operators: str, sign: str, languages: frozenset[str] | None) -> Habit:
     operator = f"(?P<o>{operators})"
     spaced = f" (?<={_LEFT} ){operator} {_RIGHT}"
@@ -146,7 +152,8 @@ HABITS = (
           ("blank", "starts a block with a blank line", "\n")),
     _gaps("trailing comma", r"(?P<a>[\w)\]}\"'])", r"(?=\n[ \t]*+[)\]])",
           ("comma", "puts a comma after the last item of a list", ","),
-          ("none", "puts no comma after the last item of a list", ""), languages=PYTHON | SCRIPTS),
+          ("none", "puts no comma after the last item of a list", ""),
+          languages=PYTHON | SCRIPTS, keep=_ends_no_column),
     _layout("operator at break", hints=("&&", "||", "and", "or"), forms=(
         Form("after", "breaks a condition after `&&` or `and`",
              r" (?P<o>&&|\|\||and|or)\n(?P<a>[ \t]++)", " {o}\n{a}"),

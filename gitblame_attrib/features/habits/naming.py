@@ -1,16 +1,19 @@
 """Habits in the names that an author chooses."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from gitblame_attrib.features.habits.habit import Form, Found, Habit, Parts
+from gitblame_attrib.features.habits.habit import C_FAMILY, SCRIPTS, Form, Found, Habit, Parts
 from gitblame_attrib.features.habits.reading import Reading
 
 _VARIABLE = re.compile(r"(?<![\w.>])([a-z]\w*+)(?= ?= ?[^=\n]*[^,=\n]$| in )", re.MULTILINE)
-_FUNCTION = re.compile(
-    r"(?:\b(?:def|function|func|fn) |^\w[\w:<> ]*[ *&])([A-Za-z]\w*+)(?= ?\()", re.MULTILINE
-)
+_DECLARED_FUNCTION = re.compile(r"\b(?:def|function|fn) ([A-Za-z]\w*+)(?= ?[(<])")
+_TYPED_FUNCTION = re.compile(r"^\w[\w:<> ]*[ *&]([A-Za-z]\w*+)(?= ?\()", re.MULTILINE)
+"""After its return type, in languages that have no keyword for a function."""
+_TYPED_LANGUAGES = C_FAMILY | {"java", "csharp"}
+_TYPE = re.compile(r"\b(?:class|struct|enum|record|new|explicit) (\w+)|(\w+)(?:::|\.prototype\b)")
+_SET_BY_FRAMEWORK = re.compile(r"(?:setUp|tearDown|asyncSetUp|asyncTearDown|assert)(?:[A-Z]|$)")
 _NAME = re.compile(r"(?<![\w.])(?<!->)[A-Za-z]\w*+")
 _WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+")
 _CASES = {
@@ -18,28 +21,44 @@ _CASES = {
     "camelCase": re.compile(r"[a-z\d]+(?:[A-Z][a-z\d]*)+"),
     "PascalCase": re.compile(r"(?:[A-Z][a-z\d]+){2,}"),
 }
+# A name marked with ? often means something else, and so is counted but never replaced.
 _SYNONYMS = {
-    "a result": "result res ret retval rv rc out",
-    "an index": "i idx index pos k",
-    "an error": "e err error exc ex",
-    "a temporary": "tmp temp",
+    "a result": "result res? ret retval rv rc out?",
+    "an index": "i idx index? pos? k?",
+    "an error": "e? err error exc ex",
+    "a temporary": "tmp temp?",
     "a message": "msg message",
     "a buffer": "buf buffer",
-    "a count": "n num count cnt",
-    "a value": "v val value",
+    "a count": "n? num? count cnt",
+    "a value": "v? val value",
     "a configuration": "cfg conf config",
-    "a file's name": "fn fname filename file_name",
+    "a file's name": "fn? fname filename file_name",
 }
 
 
-def _defined(reading: Reading, definition: re.Pattern[str]) -> Iterator[re.Match[str]]:
-    """Each mention of the names that the text itself defines: others were not its choice."""
-    if names := set(definition.findall(reading.code)):
-        yield from (found for found in _NAME.finditer(reading.code) if found[0] in names)
+def _mentions(reading: Reading, names: Iterable[str]) -> Iterator[re.Match[str]]:
+    """Only names that the text itself defines are passed here: others were not its choice."""
+    if wanted := set(names):
+        yield from (found for found in _NAME.finditer(reading.code) if found[0] in wanted)
 
 
-def _cases(definition: re.Pattern[str], reading: Reading) -> Iterator[Found]:
-    for found in _defined(reading, definition):
+def _variables(reading: Reading) -> list[str]:
+    return _VARIABLE.findall(reading.code)
+
+
+def _functions(reading: Reading) -> set[str]:
+    """Not classes and constructors, nor names whose case the language or a framework sets."""
+    if reading.language in _TYPED_LANGUAGES:
+        types = {name for names in _TYPE.findall(reading.code) for name in names}
+        return set(_TYPED_FUNCTION.findall(reading.code)) - types
+    names = _DECLARED_FUNCTION.findall(reading.code)
+    if reading.language in SCRIPTS:  # a capital marks a constructor or a component
+        return {name for name in names if name[0].islower()}
+    return {name for name in names if not _SET_BY_FRAMEWORK.match(name)}
+
+
+def _cases(defined: Callable[[Reading], Iterable[str]], reading: Reading) -> Iterator[Found]:
+    for found in _mentions(reading, defined(reading)):
         for case, pattern in _CASES.items():
             if pattern.fullmatch(found[0]):
                 yield case, *found.span(), {}
@@ -52,9 +71,9 @@ def _recase(case: str, parts: Parts) -> str:
     return "".join(w if not n and case == "camelCase" else w.title() for n, w in enumerate(words))
 
 
-def _case(what: str, definition: re.Pattern[str]) -> Habit:
+def _case(what: str, defined: Callable[[Reading], Iterable[str]]) -> Habit:
     forms = (Form(c, f"names {what}s in {c}", write=partial(_recase, c)) for c in _CASES)
-    return Habit(f"{what} case", "naming", tuple(forms), finder=partial(_cases, definition))
+    return Habit(f"{what} case", "naming", tuple(forms), finder=partial(_cases, defined))
 
 
 def _lengths(reading: Reading) -> Iterator[Found]:
@@ -63,15 +82,25 @@ def _lengths(reading: Reading) -> Iterator[Found]:
         yield "short" if size < 3 else "long" if size > 14 else "middle", *found.span(), {}
 
 
-def _synonyms(names: list[str]) -> Callable[[Reading], Iterator[Found]]:
+def _synonyms(what: str, marked: list[str]) -> Habit:
+    names = [name.rstrip("?") for name in marked]
     choice = "|".join(names)
     definition = re.compile(rf"[ \t*(]({choice})(?: = | in |=\S.*;|(?:(?<= as e)|(?<= as e..)):)")
-    return lambda reading: ((f[0], *f.span(), {}) for f in _defined(reading, definition))
+
+    def finder(reading: Reading) -> Iterator[Found]:
+        for found in _mentions(reading, definition.findall(reading.code)):
+            yield found[0], *found.span(), {}
+
+    forms = (
+        Form(name, f"calls {what} `{name}`", write=name, replaceable=name in marked)
+        for name in names
+    )
+    return Habit(f"name for {what}", "naming", tuple(forms), finder=finder)
 
 
 HABITS = (
-    _case("variable", _VARIABLE),
-    _case("function", _FUNCTION),
+    _case("variable", _variables),
+    _case("function", _functions),
     Habit(
         "name length",
         "naming",
@@ -82,13 +111,5 @@ HABITS = (
         ),
         finder=_lengths,
     ),
-    *(
-        Habit(
-            f"name for {what}",
-            "naming",
-            tuple(Form(name, f"calls {what} `{name}`", write=name) for name in names.split()),
-            finder=_synonyms(names.split()),
-        )
-        for what, names in _SYNONYMS.items()
-    ),
+    *(_synonyms(what, names.split()) for what, names in _SYNONYMS.items()),
 )

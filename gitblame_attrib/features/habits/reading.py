@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 from itertools import accumulate
@@ -16,6 +16,7 @@ from gitblame_attrib.snippet import MESSAGE, Snippet
 Layer = Literal["text", "code", "comments", "prose"]
 BLANK, QUOTED, HIDDEN = "\x02", "\x03", "\x7f"
 """Stand for what belongs to another layer, for a string's content, and for what is masked."""
+STRING_CONTENT = f"[{QUOTED}{HIDDEN}]*+"
 
 DIRECTIVE = re.compile(
     r"\A#!|\A#\[|\A//(?:go:|line |export |extern |\s*\+build|[#@] ?source|/ *<)|coding[:=]|-\*-"
@@ -50,9 +51,10 @@ class Reading:
     shown: str
     code: str
     comments: str
+    starts_file: bool = False
 
     @classmethod
-    def of(cls, text: str, language: str) -> "Reading":
+    def of(cls, text: str, language: str, starts_file: bool = False) -> "Reading":
         """Not yet masked. A whole file is read better than a fragment, and can then be `cut`."""
         if language == MESSAGE:
             return cls(language, text, text, "", "")
@@ -69,11 +71,12 @@ class Reading:
         bare = "".join(code)[1:]
         if language in ("c", "cpp"):
             bare = _PREPROCESSOR.sub(lambda found: blank(found[0], QUOTED), bare)
-        return cls(language, text, text, bare, "".join(comments)[1:])
+        return cls(language, text, text, bare, "".join(comments)[1:], starts_file)
 
     def cut(self, start: int, end: int) -> "Reading":
         layers = (self.text, self.shown, self.code, self.comments)
-        return Reading(self.language, *(layer[start:end] for layer in layers))
+        text, shown, code, comments = (layer[start:end] for layer in layers)
+        return Reading(self.language, text, shown, code, comments, self.starts_file and not start)
 
     def masked(self, masker: Masker, own_names: tuple[str, ...] = ()) -> "Reading":
         raw = encode(self.text)
@@ -87,7 +90,7 @@ class Reading:
         shown, code, comments = (_hide(x, gone) for x in (self.shown, self.code, self.comments))
         if self.language == MESSAGE:  # trailers are no part of the body
             shown = re.sub(f"(?<![\n{HIDDEN}])({HIDDEN}*)\n[\n{HIDDEN}]*\\Z", r"\1", shown)
-        return Reading(self.language, self.text, shown, code, comments)
+        return replace(self, shown=shown, code=code, comments=comments)
 
     def layer(self, name: Layer) -> str:
         layer: str = getattr(self, "shown" if name == "text" else name)
@@ -107,7 +110,8 @@ class Reading:
 
 
 def read(snippet: Snippet, masker: Masker, own_names: tuple[str, ...] = ()) -> Reading:
-    return Reading.of(decode(snippet.text), snippet.language).masked(masker, own_names)
+    reading = Reading.of(decode(snippet.text), snippet.language, starts_file=snippet.line == 1)
+    return reading.masked(masker, own_names)
 
 
 def decode(raw: bytes) -> str:

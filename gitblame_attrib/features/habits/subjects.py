@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from gitblame_attrib.features.habits.habit import Form, Found, Habit, Parts, cased_like
+from gitblame_attrib.features.habits.english import (
+    CONJUGATIONS,
+    COORDINATION,
+    INFLECTED,
+    cased_like,
+    is_common_word,
+    is_verb,
+)
+from gitblame_attrib.features.habits.habit import Form, Found, Habit, Parts
 from gitblame_attrib.features.habits.reading import Reading
 from gitblame_attrib.snippet import MESSAGE
 
@@ -16,41 +24,27 @@ _PREFIX = re.compile(
 _ARTICLE = re.compile(r"(?<=[a-z]) (?:the|an?)(?= (?!few|bit|lot|and|or|to|is|in|same)\S)")
 _GENERATED = ("fixup!", "squash!", "amend!", "Revert ", "Merge ")
 """Git reads these subjects, or wrote them."""
-_REGULAR = """
-add adjust allow apply avoid bump change check clarify clean convert correct create define delete
-deprecate disable document enable ensure expose extend extract fix handle implement improve include
-introduce mark mention merge move pass prefer prepare prevent raise reduce refactor release remove
-rename reorder replace resolve restore return rework simplify sort support switch test tidy tweak
-update upgrade use enhance restructure
-"""
-_IRREGULAR = "drop dropped dropping, skip skipped skipping, stop stopped stopping, make made making"
 _TENSES = {
     "imperative": 'an imperative, as in "Add"',
     "past": 'a past tense, as in "Added"',
     "present": 'a third person, as in "Adds"',
     "gerund": 'a gerund, as in "Adding"',
 }
+# A verb marked with * never replaces another, and one marked with ? is never replaced.
 _SAME_VERBS = """
-add introduce implement*; remove drop delete; fix correct* resolve*; update bump* upgrade*;
-adjust tweak; avoid prevent*; allow permit; improve enhance*; refactor rework* restructure*
+add introduce* implement*?; remove drop*? delete*; fix correct* resolve*?; update bump* upgrade*;
+adjust tweak; avoid prevent*?; allow permit; improve enhance*; refactor rework* restructure*
 """
+_AFTER_NOUN = re.compile(
+    r" (?:for|of|in|on|from|to|is|are|was|were|should|now|cases?|suite|notes)\b"
+)
+"""After the first word, this makes it a noun, as in "Fix for" or "Support of"."""
 
 subject_habit = partial(
     Habit, topic="message", languages=frozenset({MESSAGE}), layer="text", mechanical=True
 )
 
 
-def _conjugations() -> Iterator[tuple[str, ...]]:
-    for verb in [*_REGULAR.split(), "permit"]:
-        stem = re.sub("y$", "i", verb.removesuffix("e")) + "t" * (verb == "permit")
-        present = stem + "es" if verb.endswith(("y", "x", "s", "ch")) else verb + "s"
-        yield verb, stem + "ed", present, (verb if verb.endswith("y") else stem) + "ing"
-    for verb, past, gerund in map(str.split, _IRREGULAR.split(",")):
-        yield verb, past, verb + "s", gerund
-
-
-_VERBS = {forms[0]: forms for forms in _conjugations()}
-_INFLECTED = {word: (verb, n) for verb, forms in _VERBS.items() for n, word in enumerate(forms)}
 _NOUNS = {"tests", "testing", "changes", "checks", "updates", "releases", "marks", "documents"}
 
 
@@ -74,12 +68,30 @@ def _prefixes(reading: Reading) -> Iterator[Found]:
             yield form, 0, end, {"rest": rest, **({"area": area} if area else {})}
 
 
-def _unprefixed(parts: Parts) -> str:
+def _unprefixed(parts: Parts) -> str | None:
     area, rest = parts.get("area", ""), parts["rest"]
-    if area.lower() in rest.lower():
-        return rest
-    is_place = re.fullmatch(r"[a-z_][\w./-]*", area) and area not in _INFLECTED
-    return f"{rest} in {area}" if is_place and not rest.endswith(")") else f"{rest} ({area})"
+    prefix = parts["text"].removesuffix(rest)
+    if is_verb(re.split(r"\W", prefix.lstrip("["))[0]) and not is_verb(rest.split()[0]):
+        return None  # the prefix is the sentence's verb, as in "fix: crash at start"
+    return rest if area.lower() in rest.lower() else f"{rest} ({area})"
+
+
+def may_be_a_name(reading: Reading, start: int, end: int) -> bool:
+    return not is_common_word(reading.text[start:end])
+
+
+def _is_no_lone_verb(reading: Reading, start: int, end: int) -> bool:
+    """Whether the word is a noun here, or a second verb would be left in the old tense."""
+    rest = reading.text[end:].partition("\n")[0]
+    is_imperative = reading.text[start:end].lower() in CONJUGATIONS
+    return bool(_AFTER_NOUN.match(rest)) or any(
+        is_imperative or is_verb(word) or word.endswith(("ed", "ing", "s", "t", "de"))
+        for word in COORDINATION.findall(rest)
+    )
+
+
+def _has_several_sentences(reading: Reading, start: int, end: int) -> bool:
+    return ". " in reading.text[:start]
 
 
 def _first_word(reading: Reading) -> Iterator[tuple[str, int, int]]:
@@ -96,24 +108,24 @@ def _case(reading: Reading) -> Iterator[Found]:
 
 def _tense(reading: Reading) -> Iterator[Found]:
     for word, start, end in _first_word(reading):
-        if word.lower() in _INFLECTED and word.lower() not in _NOUNS:
-            verb, tense = _INFLECTED[word.lower()]
+        if word.lower() in INFLECTED and word.lower() not in _NOUNS:
+            verb, tense = INFLECTED[word.lower()]
             yield list(_TENSES)[tense], start, end, {"verb": verb}
 
 
 def _conjugate(tense: int, parts: Parts) -> str:
-    return cased_like(_VERBS[parts["verb"]][tense], parts["text"])
+    return cased_like(CONJUGATIONS[parts["verb"]][tense], parts["text"])
 
 
 def _verb(verbs: list[str], reading: Reading) -> Iterator[Found]:
     for word, start, end in _first_word(reading):
-        verb, tense = _INFLECTED.get(word.lower(), ("", 0))
+        verb, tense = INFLECTED.get(word.lower(), ("", 0))
         if verb in verbs and not reading.shown.startswith((" up ", " to "), end):
             yield verb, start, end, {"tense": str(tense)}
 
 
 def _swap(verb: str, parts: Parts) -> str:
-    return cased_like(_VERBS[verb][int(parts["tense"])], parts["text"])
+    return cased_like(CONJUGATIONS[verb][int(parts["tense"])], parts["text"])
 
 
 def _articles(reading: Reading) -> Iterator[Found]:
@@ -126,17 +138,19 @@ def _articles(reading: Reading) -> Iterator[Found]:
 
 
 def _verb_choice(group: list[str]) -> Habit:
-    """A verb marked with * says more than the others, and so never replaces them."""
-    verbs = [verb.rstrip("*") for verb in group]
+    verbs = [verb.rstrip("*?") for verb in group]
     forms = tuple(
         Form(
             verb,
-            f'starts subjects with "{verb}", not "{verbs[not number]}"',
-            write=partial(_swap, verb) if verb in group else None,
+            f'starts subjects with "{verb}"',
+            write=None if "*" in marked else partial(_swap, verb),
+            replaceable="?" not in marked,
         )
-        for number, verb in enumerate(verbs)
+        for verb, marked in zip(verbs, group, strict=True)
     )
-    return subject_habit(f"verb {verbs[0]}", forms=forms, finder=partial(_verb, verbs))
+    return subject_habit(
+        f"verb {verbs[0]}", forms=forms, finder=partial(_verb, verbs), keep=_is_no_lone_verb
+    )
 
 
 # fmt: off
@@ -147,22 +161,22 @@ HABITS = (
         Form("file", "starts subjects with a file, as in `src/parser.c: `"),
         Form("bracket", "starts subjects with a tag, as in `[parser] `", write="[{area}] {rest}"),
         Form("typed", "starts subjects with a type, as in `fix(parser): `"))),
-    subject_habit("subject case", finder=_case, forms=(
+    subject_habit("subject case", finder=_case, keep=may_be_a_name, forms=(
         Form("capital", "starts the subject's first word with a capital",
              write=lambda parts: parts["text"].capitalize()),
         Form("lower", "starts the subject's first word in lower case",
              write=lambda parts: parts["text"].lower()))),
-    subject_habit("tense", finder=_tense, forms=tuple(
+    subject_habit("tense", finder=_tense, keep=_is_no_lone_verb, forms=tuple(
         Form(name, f"opens subjects with {words}", write=partial(_conjugate, number))
         for number, (name, words) in enumerate(_TENSES.items()))),
-    subject_habit("subject end", forms=(
+    subject_habit("subject end", keep=_has_several_sentences, forms=(
         Form("none", "ends subjects without a full stop",
              r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[\w`'\")\x7f]))$", "{a}"),
         Form("period", "ends subjects with a full stop",
              r"\A(?!fixup!|squash!|amend!).* (?P<at>(?P<a>\S*[^\s.])(?<!etc)\.)$", "{a}."))),
-    subject_habit("articles", finder=_articles, forms=(
-        Form("none", 'writes subjects without "the" and "a"', write=""),
-        Form("some", 'writes "the" and "a" in subjects'))),
+    subject_habit("articles", finder=_articles, mechanical=False, forms=(
+        Form("none", 'writes subjects without "the" and "a"'),
+        Form("some", 'writes "the" and "a" in subjects', replaceable=False))),
     subject_habit("subject length", mechanical=False, forms=(
         Form("short", "writes subjects of under 25 characters", r"\A.{0,23}(?P<at>.)$"),
         Form("middle", "writes subjects of 25 to 50 characters", r"\A(?=.{25,50}$).*(?P<at>.{5})$"),

@@ -9,6 +9,7 @@ from gitblame_attrib.features.habits import (
     constructs,
     layout,
     naming,
+    python_idioms,
     subjects,
     wording,
 )
@@ -18,7 +19,7 @@ from gitblame_attrib.snippet import MESSAGE
 
 HABITS = tuple(
     habit
-    for topic in (layout, naming, comments, constructs, subjects, bodies, wording)
+    for topic in (layout, naming, comments, constructs, python_idioms, subjects, bodies, wording)
     for habit in topic.HABITS
 )
 KEYS = tuple(habit.key(form) for habit in HABITS for form in habit.forms)

@@ -10,21 +10,26 @@ from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.habits.reading import encode
 from gitblame_attrib.git.records import Stamp
-from gitblame_attrib.guard.advice.drafts import Move, Piece, by_draft, splice
-from gitblame_attrib.guard.advice.norms import Norm, author_norm, project_norm
+from gitblame_attrib.guard.advice.candidates import Departure, find_departures
+from gitblame_attrib.guard.advice.classifiers import THRESHOLD, StyleClassifier
+from gitblame_attrib.guard.advice.editable import EditableChange, Rewrite, by_document, splice
+from gitblame_attrib.guard.advice.formatters import find_formatters
+from gitblame_attrib.guard.advice.inputs import file_change, path_in, pending_change, stored
 from gitblame_attrib.guard.advice.patch import write_patch
-from gitblame_attrib.guard.advice.pieces import file_piece, path_in, proposed_piece, stored
-from gitblame_attrib.guard.advice.planning import Step, plan
-from gitblame_attrib.guard.advice.proof import proven
-from gitblame_attrib.guard.advice.results import Advice, Edit, Message, Outcome, Suggestion
+from gitblame_attrib.guard.advice.planning import choose_edits
+from gitblame_attrib.guard.advice.remainder import most_similar_passages, unusual_habits
+from gitblame_attrib.guard.advice.results import SHOWN, Advice, Edit, Message, Outcome, Suggestion
+from gitblame_attrib.guard.advice.target_style import TargetStyle, author_style, project_style
 from gitblame_attrib.guard.context import RepositoryContext
-from gitblame_attrib.guard.style.judge import Judge
+from gitblame_attrib.guard.results import Verdict
 from gitblame_attrib.snippet import to_text
 
 MOST_COMMITS = 100
 INDEX, WORK_TREE = "index", "work tree"
 _NOTHING = "There is no new source code or message to advise on; stage a change, or name a commit."
-_NO_NORM = "This project has too little work by others to show a usual style, so custom stands in."
+_NO_USUAL_STYLE = (
+    "Others have done too little here to show a usual style, so advice follows convention."
+)
 
 
 def advise(
@@ -47,64 +52,78 @@ def advise(
         if path_in(clone, files[0]).startswith("../"):
             raise InputError(f"{files[0]} is outside this clone; run this in the clone it is for.")
         with files[0].open("rb") as stream:
-            piece = file_piece(context, files[0], stream.read(MAX_FILE_BYTES + 1), or_whole=True)
-        return advise_on(context, [piece], pseudonym(context), WORK_TREE, like)
+            change = file_change(context, files[0], stream.read(MAX_FILE_BYTES + 1), or_whole=True)
+        return advise_on(context, [change], pseudonym(context), WORK_TREE, like)
     if not names:
         staged = context.staged(Path(message) if message else None)
         return advise_on(
-            context, [proposed_piece(clone, staged)], staged.record.author, INDEX, like
+            context, [pending_change(clone, staged)], staged.record.author, INDEX, like
         )
     ids = clone.resolve(names)
     if not ids or len(ids) > MOST_COMMITS:
         raise InputError(f"That is {len(ids)} commits; name between 1 and {MOST_COMMITS}.")
-    changes = context.commits(ids)
-    pieces = [proposed_piece(clone, each) for each in changes]
+    commits = context.commits(ids)
+    changes = [pending_change(clone, each) for each in commits]
     newest = clone.git.line("merge-base", "--independent", *ids).split()[0]
-    return advise_on(context, pieces, changes[0].record.author, newest, like)
+    return advise_on(context, changes, commits[0].record.author, newest, like)
 
 
 def advise_on(
     context: RepositoryContext,
-    pieces: Sequence[Piece],
+    changes: Sequence[EditableChange],
     author: Stamp | None,
     base: str,
     like: str | None = None,
 ) -> Advice:
     """`base` is what the patch applies to."""
-    judge = context.judge(author)
-    norm = author_norm(context, like) if like else project_norm(context, author)
-    pieces = [piece for piece in pieces if piece.drafts]
-    steps = plan(pieces, judge, norm)
-    every = [move for step in steps for move in step.moves]
-    safe = proven(step.moves for step in steps)
-    is_there = base in (INDEX, WORK_TREE) or all(move.draft.commit == base for move in safe)
+    mine = context.judge(author)
+    style = author_style(context, like) if like else project_style(context, author)
+    changes = [change for change in changes if change.documents]
+    departures = find_departures(changes, style, mine.masker)
+    chosen, safe = choose_edits(departures, changes, [mine, *filter(None, [style.classifier])])
+    every: list[Rewrite] = []
+    suggestions = []
+    for number, departure in enumerate(chosen):
+        every += departure.rewrites
+        share = _verdict(mine, changes, every).share if number < SHOWN else None
+        suggestions.append(_suggestion(departure, style, set(safe), share))
+    me = _outcome(mine, changes, safe, every)
+    is_there = base in (INDEX, WORK_TREE) or all(each.document.commit == base for each in safe)
     return Advice(
-        suggestions=[suggestion(step, norm, set(safe)) for step in steps],
-        me=_outcome(judge, pieces, safe, every),
-        like=norm.like,
-        like_them=_outcome(norm.judge, pieces, safe, every) if norm.judge else None,
+        suggestions=suggestions,
+        me=me,
+        like=style.like,
+        like_them=_outcome(style.classifier, changes, safe, every) if style.classifier else None,
         patch=write_patch(safe, None if is_there else partial(stored, context.clone, base)),
         patch_base=base,
         messages=[
-            Message(draft.commit or None, _shown(splice(draft.text, own)))
-            for draft, own in by_draft(safe).items()
-            if not draft.path
+            Message(document.commit or None, _shown(splice(document.text, own)))
+            for document, own in by_document(safe).items()
+            if not document.path
         ],
-        notes=[_NOTHING] if not pieces else [] if norm.rates.votes.any() else [_NO_NORM],
+        notes=[_NOTHING] if not changes else [] if style.rates else [_NO_USUAL_STYLE],
+        threshold=THRESHOLD,
+        formatters=find_formatters(context.clone, (d for c in changes for d in c.documents)),
+        unusual=list(unusual_habits(departures, chosen, style)),
+        most_similar=most_similar_passages(changes, every, mine) if me.after_safe.linkable else [],
     )
 
 
-def suggestion(step: Step, norm: Norm, safe: set[Move]) -> Suggestion:
-    share = norm.share(step.habit, step.instead)
+def _suggestion(
+    departure: Departure, style: TargetStyle, safe: set[Rewrite], share_after: float | None
+) -> Suggestion:
+    rate = style.share(departure.language, departure.habit, departure.instead)
+    rewrites = departure.rewrites
     return Suggestion(
-        habit=step.habit.name,
-        topic=step.habit.topic,
-        now=step.now.words,
-        instead=step.instead.words,
-        usual_rate=None if share is None else round(share, 4),
-        effect=round(step.effect, 3),
-        effect_like=round(step.effect_like, 3) if norm.judge else None,
-        edits=_by_lines([_edit(move, move in safe) for move in step.moves], step.moves),
+        habit=departure.habit.name,
+        topic=departure.habit.topic,
+        now=departure.now.words,
+        instead=departure.instead.words,
+        usual_rate=None if rate is None else round(rate, 4),
+        effect=round(departure.effect, 3),
+        effect_like=round(departure.effect_like, 3) if style.classifier else None,
+        edits=_by_lines([_edit(each, each in safe) for each in rewrites], rewrites),
+        share_after=share_after,
     )
 
 
@@ -114,29 +133,44 @@ def pseudonym(context: RepositoryContext) -> Stamp | None:
     return None
 
 
-def _by_lines(edits: Sequence[Edit], moves: Sequence[Move]) -> list[Edit]:
-    """Moves on the same lines are one edit."""
+def _by_lines(edits: Sequence[Edit], rewrites: Sequence[Rewrite]) -> list[Edit]:
+    """Rewrites on the same lines are one edit."""
     merged: dict[object, Edit] = {}
-    for edit, move in zip(edits, moves, strict=True):
-        key = move.draft, edit.line, edit.before, edit.safe
+    for edit, rewrite in zip(edits, rewrites, strict=True):
+        key = rewrite.document, edit.line, edit.before, edit.safe
         if key in merged:
-            both = sorted([*merged[key].replacements, *move.replacements])
-            edit = _edit(move._replace(replacements=tuple(both)), edit.safe)
+            both = sorted([*merged[key].replacements, *rewrite.replacements])
+            edit = _edit(rewrite._replace(replacements=tuple(both)), edit.safe)
         merged[key] = edit
     return list(merged.values())
 
 
-def _edit(move: Move, safe: bool) -> Edit:
-    draft, changes = move.draft, move.replacements
-    line = draft.line_at(changes[0].start)
-    start, end = draft.span(line, draft.line_at(changes[-1].end))
-    before, after = _shown(draft.text[start:end]), _shown(splice(draft.text, changes, start, end))
-    return Edit(draft.commit or None, draft.path or None, line, before, after, safe, list(changes))
+def _edit(rewrite: Rewrite, safe: bool) -> Edit:
+    document, changes = rewrite.document, rewrite.replacements
+    line = document.line_at(changes[0].start)
+    start, end = document.span(line, document.line_at(changes[-1].end))
+    before, after = (
+        _shown(document.text[start:end]),
+        _shown(splice(document.text, changes, start, end)),
+    )
+    return Edit(
+        document.commit or None, document.path or None, line, before, after, safe, list(changes)
+    )
 
 
-def _outcome(judge: Judge, pieces: Sequence[Piece], safe: list[Move], every: list[Move]) -> Outcome:
-    states: list[list[Move]] = [[], safe, every]
-    return Outcome(*(judge.verdict([piece.edited(moves) for piece in pieces]) for moves in states))
+def _outcome(
+    classifier: StyleClassifier,
+    changes: Sequence[EditableChange],
+    safe: list[Rewrite],
+    every: list[Rewrite],
+) -> Outcome:
+    return Outcome(*(_verdict(classifier, changes, made) for made in ((), safe, every)))
+
+
+def _verdict(
+    classifier: StyleClassifier, changes: Sequence[EditableChange], rewrites: Sequence[Rewrite]
+) -> Verdict:
+    return classifier.verdict([change.edited(rewrites) for change in changes])
 
 
 def _shown(text: str) -> str:

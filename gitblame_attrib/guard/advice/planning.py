@@ -1,128 +1,92 @@
 """Chooses the edits, by scoring the text as each would leave it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from gitblame_attrib.features.habits.habit import Form, Habit, Use
-from gitblame_attrib.features.habits.reading import QUOTED, Reading, differences
-from gitblame_attrib.features.habits.table import find_uses
-from gitblame_attrib.guard.advice.drafts import Move, Occupied, Piece
-from gitblame_attrib.guard.advice.norms import Norm
-from gitblame_attrib.guard.advice.results import Replacement
-from gitblame_attrib.guard.style.judge import Judge
-from gitblame_attrib.guard.style.scorer import Floats
-from gitblame_attrib.snippet import CHANNELS, CODE, MESSAGE
+from gitblame_attrib.guard.advice.candidates import Departure
+from gitblame_attrib.guard.advice.classifiers import StyleClassifier
+from gitblame_attrib.guard.advice.editable import EditableChange, ReservedSpans, Rewrite
+from gitblame_attrib.guard.advice.proof import proven
+from gitblame_attrib.snippet import CHANNELS
 
 _LEAST_EFFECT = 0.005
 
 
-@dataclass(frozen=True)
-class Step:
-    """All uses of one form, put in another."""
+def choose_edits(
+    departures: Sequence[Departure],
+    changes: Sequence[EditableChange],
+    classifiers: Sequence[StyleClassifier],
+) -> tuple[list[Departure], list[Rewrite]]:
+    """Those worth rewriting, which all fit together, best first; and their safe rewrites.
 
-    habit: Habit
-    now: Form
-    instead: Form
-    moves: list[Move]
-    effect: float = 0.0
-    effect_like: float = 0.0
-
-    @property
-    def channel(self) -> str:
-        return MESSAGE if self.habit.topic == MESSAGE else CODE
-
-    @property
-    def gain(self) -> float:
-        return self.effect + self.effect_like
-
-
-def plan(pieces: Sequence[Piece], judge: Judge, norm: Norm) -> list[Step]:
-    """Steps that can all be taken together, best first. Each effect adds to those before it."""
-    judges = [judge, *filter(None, [norm.judge])]
-    possible, steps = _possible(pieces, judge, norm), []
+    The first classifier is mine. A second is that of the author to steer toward.
+    """
+    chosen, safe = [], []
     for channel in CHANNELS:
-        chosen = [step for step in possible if step.channel == channel]
-        chosen = _scored(chosen, pieces, judges, together=False)
-        settled = False
-        while not settled:  # a step may add nothing to those before it
-            tried = list(_compatible(sorted(chosen, key=lambda step: -step.gain)))
-            chosen = _scored(tried, pieces, judges, together=True)
-            settled = len(chosen) == len(tried)
-        steps += chosen
-    return sorted(steps, key=lambda step: -step.gain)
+        own = [alone for d in departures if d.channel == channel for alone in _compatible([d])]
+        own = _scored(own, changes, classifiers, together=False)
+        while True:  # one may add nothing to those before it
+            tried = list(_compatible(sorted(own, key=lambda each: -each.gain)))
+            proved = proven(each.rewrites for each in tried)
+            tried = list(_without_refuted(tried, set(proved)))
+            own = _scored(tried, changes, classifiers, together=True)
+            if len(own) == len(tried):
+                break
+        chosen += own
+        safe += proved
+    return sorted(chosen, key=lambda each: -each.gain), safe
 
 
-def _possible(pieces: Sequence[Piece], judge: Judge, norm: Norm) -> list[Step]:
-    moves: dict[tuple[Habit, Form, Form], list[Move]] = defaultdict(list)
-    targets: dict[tuple[Habit, str], list[Form]] = {}
-    for piece in pieces:
-        for draft in piece.drafts:
-            for offset, reading in draft.readings(judge.masker, piece.sample.own_names):
-                for use in find_uses(reading):
-                    if (key := (use.habit, use.form.name)) not in targets:
-                        targets[key] = norm.instead_of(use.habit, use.form)
-                    for form in targets[key]:
-                        if changes := tuple(_replacements(use, form, reading, offset)):
-                            mechanical = _is_mechanical(use, reading)
-                            move = Move(draft, changes, mechanical, use.habit.divisible)
-                            moves[use.habit, use.form, form].append(move)
-    return [Step(*choice, list(filter(Occupied().claim, own))) for choice, own in moves.items()]
+def _compatible(departures: Sequence[Departure]) -> Iterator[Departure]:
+    reserved = ReservedSpans()
+    for each in departures:
+        if rewrites := list(filter(reserved.claim, each.rewrites)):
+            yield replace(each, rewrites=rewrites)
 
 
-def _replacements(use: Use, form: Form, reading: Reading, offset: int) -> Iterator[Replacement]:
-    """As small as can be, so that the edits of other habits fit beside them."""
-    before, after = reading.text[use.start : use.end], use.rewritten(reading.text, form)
-    for start, end, new in () if after is None else differences(before, after):
-        old = before[start:end]
-        if old.isalpha() and new.isalpha():  # a word's case and its ending are two choices
-            if old[1:] == new[1:]:
-                end, new = start + 1, new[0]
-            elif old[0] == new[0]:
-                start, new = start + 1, new[1:]
-        yield Replacement(offset + use.start + start, offset + use.start + end, new)
-
-
-def _is_mechanical(use: Use, reading: Reading) -> bool:
-    in_docstring = use.habit.topic == "comments" and reading.code.startswith(QUOTED, use.start)
-    return use.habit.mechanical and not in_docstring
-
-
-def _compatible(steps: Sequence[Step]) -> Iterator[Step]:
-    occupied, aims = Occupied(), dict[Habit, Form]()
-    for step in steps:
-        same_aim = aims.setdefault(step.habit, step.instead) is step.instead
-        if same_aim and (moves := list(filter(occupied.claim, step.moves))):
-            yield replace(step, moves=moves)
+def _without_refuted(departures: Sequence[Departure], safe: set[Rewrite]) -> Iterator[Departure]:
+    """A mechanical edit that fails its proof may change the program, also when made by hand."""
+    for each in departures:
+        kept = [
+            rewrite
+            for rewrite in each.rewrites
+            if rewrite in safe or not (rewrite.mechanical and rewrite.document.is_provable)
+        ]
+        if kept:
+            yield replace(each, rewrites=kept)
 
 
 def _scored(
-    steps: Sequence[Step], pieces: Sequence[Piece], judges: Sequence[Judge], *, together: bool
-) -> list[Step]:
-    """The steps that gain something: each alone, or each on top of those before it."""
-    if not steps:
+    departures: Sequence[Departure],
+    changes: Sequence[EditableChange],
+    classifiers: Sequence[StyleClassifier],
+    *,
+    together: bool,
+) -> list[Departure]:
+    """Those whose rewrites gain something: each alone, or each on top of those before it."""
+    if not departures:
         return []
-    channel = steps[0].channel
-    samples = [piece.edited(channel=channel) for piece in pieces]
-    latest = list(range(len(pieces)))
-    made: list[list[Move]] = [[] for _ in pieces]
-    changes = []
-    for step in steps:
+    channel = departures[0].channel
+    samples = [change.edited(channel=channel) for change in changes]
+    latest = list(range(len(changes)))
+    made: list[list[Rewrite]] = [[] for _ in changes]
+    compared = []
+    for departure in departures:
         pairs = []
-        for number, piece in enumerate(pieces):
-            if own := [move for move in step.moves if move.draft in piece.drafts]:
-                samples.append(piece.edited([*made[number], *own], channel))
+        for number, change in enumerate(changes):
+            if own := [each for each in departure.rewrites if each.document in change.documents]:
+                samples.append(change.edited([*made[number], *own], channel))
                 pairs.append((latest[number], len(samples) - 1))
                 if together:
                     made[number] += own
                     latest[number] = len(samples) - 1
-        changes.append(np.array(pairs).T)
-    likeness: Floats = np.zeros((2, len(samples)))
-    likeness[: len(judges)] = [judge.likeness(samples) for judge in judges]
+        compared.append(np.array(pairs).T)
+    similarity = np.zeros((2, len(samples)))
+    similarity[: len(classifiers)] = [classifier.likeness(samples) for classifier in classifiers]
     scored = []
-    for step, (before, after) in zip(steps, changes, strict=True):
-        mine, theirs = (likeness[:, after] - likeness[:, before]).sum(axis=1) / len(pieces)
-        scored.append(replace(step, effect=float(-mine), effect_like=float(theirs)))
-    return [step for step in scored if step.gain * len(pieces) >= _LEAST_EFFECT]
+    for departure, (before, after) in zip(departures, compared, strict=True):
+        mine, theirs = (similarity[:, after] - similarity[:, before]).sum(axis=1) / len(changes)
+        scored.append(replace(departure, effect=float(-mine), effect_like=float(theirs)))
+    return [each for each in scored if each.gain * len(changes) >= _LEAST_EFFECT]

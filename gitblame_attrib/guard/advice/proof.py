@@ -3,43 +3,42 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 
-from gitblame_attrib.features.meaning import same_meaning
-from gitblame_attrib.guard.advice.drafts import Draft, Move
-from gitblame_attrib.snippet import MESSAGE
+from gitblame_attrib.guard.advice.editable import EditableText, Rewrite
 
 _CHECKS = 24
 """For each file. What is not proved by then counts as not safe."""
 
 
-def proven(groups: Iterable[Sequence[Move]]) -> list[Move]:
-    """Mechanical moves that are safe when all are made. A group may be safe only as a whole."""
-    files: dict[Draft, list[list[Move]]] = defaultdict(list)
+def proven(groups: Iterable[Sequence[Rewrite]]) -> list[Rewrite]:
+    """Mechanical rewrites that are safe when all are made. A group may be safe only as a whole."""
+    files: dict[EditableText, list[list[Rewrite]]] = defaultdict(list)
     for group in groups:
         own = defaultdict(list)
-        for move in group:
-            if move.mechanical:
-                own[move.draft].append(move)
-        for draft, moves in own.items():
-            files[draft].append(moves)
-    return [move for draft, own in files.items() for move in _proven_in(draft, own)]
+        for rewrite in group:
+            if rewrite.mechanical:
+                own[rewrite.document].append(rewrite)
+        for document, rewrites in own.items():
+            files[document].append(rewrites)
+    return [rewrite for document, own in files.items() for rewrite in _proven_in(document, own)]
 
 
-def _proven_in(draft: Draft, groups: list[list[Move]]) -> list[Move]:
-    def holds(moves: list[Move]) -> bool:
-        edited = draft.edited_content(each for move in moves for each in move.replacements)
-        return same_meaning(draft.content, edited, draft.language)
+def _proven_in(document: EditableText, groups: list[list[Rewrite]]) -> list[Rewrite]:
+    def holds(rewrites: list[Rewrite]) -> bool:
+        return document.keeps_meaning(each for one in rewrites for each in one.replacements)
 
-    every = [move for group in groups for move in group]
-    if draft.language == MESSAGE or holds(every):
+    every = [rewrite for group in groups for rewrite in group]
+    if not document.is_provable:
+        return []
+    if holds(every):
         return every
-    safe: list[Move] = []
+    safe: list[Rewrite] = []
     waiting = deque(groups)
     for _ in range(_CHECKS):
         if not waiting:
             break
-        moves = waiting.popleft()
-        if holds(safe + moves):
-            safe += moves
-        elif moves[0].divisible and (half := len(moves) // 2):
-            waiting += [moves[:half], moves[half:]]
+        rewrites = waiting.popleft()
+        if holds(safe + rewrites):
+            safe += rewrites
+        elif rewrites[0].divisible and (half := len(rewrites) // 2):
+            waiting += [rewrites[:half], rewrites[half:]]
     return safe

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gitblame_attrib.guard.results import Verdict
+from gitblame_attrib.guard.results import Place, Verdict
+
+SHOWN = 8
+"""The suggestions that are printed, and that have a `share_after`."""
 
 
 class Replacement(NamedTuple):
@@ -35,10 +38,22 @@ class Suggestion:
     instead: str
     usual_rate: float | None
     effect: float
-    """How far likeness to me falls, after the suggestions before this one."""
+    """How far similarity to me falls, after the suggestions before this one."""
     effect_like: float | None
-    """How far likeness to the author of --like rises."""
+    """How far similarity to the author of --like rises."""
     edits: list[Edit]
+    share_after: float | None
+    """The verdict's share, with this suggestion and those before it taken."""
+
+
+@dataclass(frozen=True)
+class UnusualHabit:
+    habit: str
+    now: str
+    instead: str
+    rate: float | None
+    """The share of the project that takes the same form as the change."""
+    place: Place
 
 
 @dataclass(frozen=True)
@@ -65,3 +80,9 @@ class Advice:
     """What the patch applies to: "index", "work tree", or a commit."""
     messages: list[Message]
     notes: list[str]
+    threshold: float
+    """A change is linkable when its verdict's share is at most this."""
+    formatters: list[str]
+    unusual: list[UnusualHabit]
+    most_similar: list[Place]
+    """Where the safe edits leave it linkable: what is most like me after all the edits."""

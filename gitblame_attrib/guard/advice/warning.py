@@ -4,28 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gitblame_attrib.guard.advice.advising import suggestion
-from gitblame_attrib.guard.advice.norms import project_norm
-from gitblame_attrib.guard.advice.pieces import proposed_piece
-from gitblame_attrib.guard.advice.planning import plan
-from gitblame_attrib.guard.advice.results import Suggestion
+from gitblame_attrib.guard.advice.advising import INDEX, advise_on
+from gitblame_attrib.guard.advice.inputs import pending_change
+from gitblame_attrib.guard.advice.results import Advice
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.snippet import CODE
 
-_SHOWN, _COMMITS = 3, 10
+_COMMITS = 10
 
 
-def top_suggestions(commits: Sequence[str], message: str | None) -> list[Suggestion]:
-    """For the newest of these commits, or with none for the staged change. Nothing is proved."""
+def top_suggestions(commits: Sequence[str], message: str | None) -> Advice:
+    """For the newest of these commits, or with none for the staged change."""
     context = RepositoryContext.open()
     if commits:
-        changes = context.commits(commits[:_COMMITS])
+        pending = context.commits(commits[:_COMMITS])
     else:
-        changes = [context.staged(Path(message) if message else None)]
-    author = changes[0].record.author
-    norm = project_norm(context, author)
-    judged = (replace(each, code=list(each.sample.channel(CODE))) for each in changes)
-    steps = plan(
-        [proposed_piece(context.clone, each) for each in judged], context.judge(author), norm
-    )
-    return [suggestion(step, norm, set()) for step in steps[:_SHOWN]]
+        pending = [context.staged(Path(message) if message else None)]
+    judged = (replace(each, code=list(each.sample.channel(CODE))) for each in pending)
+    changes = [pending_change(context.clone, each) for each in judged]
+    return advise_on(context, changes, pending[0].record.author, commits[0] if commits else INDEX)

@@ -43,7 +43,7 @@ def message_file(arguments: Sequence[str]) -> str:
 
 def prepare(context: RepositoryContext) -> list[str]:
     """Do now what would slow the first commit down, and say what would trouble it."""
-    from gitblame_attrib.guard.advice.norms import project_norm
+    from gitblame_attrib.guard.advice.target_style import project_style
 
     notes = []
     if os.environ.get(PROFILE_VARIABLE):
@@ -56,7 +56,7 @@ def prepare(context: RepositoryContext) -> list[str]:
         notes.append("Commits here would carry your public identity; set user.name and user.email.")
     else:
         context.account(author, context.judge(author)).earlier(context.clone.tips)
-        project_norm(context, author)
+        project_style(context, author)
     return notes
 
 

@@ -71,7 +71,7 @@ def test_check_finds_what_advice_promised_after_the_patch(ghost, message, cli):
 
 
 @needs("gcc")
-@pytest.mark.parametrize("style", [MY_STYLE, 7])
+@pytest.mark.parametrize("style", [MY_STYLE, 4, 7])
 def test_the_patched_code_compiles_to_the_same(ghost, style):
     def compiled():
         command = ["gcc", "-std=gnu99", "-w", "-fpermissive", "-S", "-o-", "new.c"]
@@ -177,15 +177,15 @@ def test_a_clean_hook_imports_nothing_of_advice(ghost):
 
 
 def test_advice_that_fails_leaves_a_warning_a_warning(ghost, message, cli, monkeypatch):
-    monkeypatch.setattr("gitblame_attrib.guard.advice.warning.plan", lambda *_: 1 / 0)
+    monkeypatch.setattr("gitblame_attrib.guard.advice.advising.choose_edits", lambda *_: 1 / 0)
     done = cli("hook", "run", "commit-msg", message)
     assert done.status == 0 and "LINKABLE" in done.out and "no advice" in done.err
 
 
-def test_a_new_repository_gets_advice_by_custom(alone, cli):
+def test_a_new_repository_gets_advice_by_convention(alone, cli):
     alone.stage_style(MY_STYLE)
     done = cli("advise")
-    assert done.status == 0 and "custom" in done.out and "usual style" in done.err
+    assert done.status == 0 and "conventional style" in done.out and "usual style" in done.err
 
 
 def test_nothing_staged_is_said_and_is_no_pass(ghost, cli):

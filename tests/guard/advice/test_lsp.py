@@ -119,4 +119,4 @@ def test_a_missing_profile_is_told_once(ghost, tmp_path):
 def test_without_the_extra_the_remedy_is_named(cli, monkeypatch):
     monkeypatch.setattr("gitblame_attrib.cli.lsp.find_spec", lambda name: None)
     done = cli("lsp")
-    assert done.status == 2 and "blame-attrib[lsp]" in done.err
+    assert done.status == 2 and "pip install 'pygls>=2'" in done.err

@@ -12,7 +12,7 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.command import GitError
 from gitblame_attrib.git.patches import FilePatch, Hunk
-from gitblame_attrib.guard.advice.drafts import Draft, Piece, message_draft
+from gitblame_attrib.guard.advice.editable import EditableChange, EditableText, editable_message
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.pending import PendingChange
 from gitblame_attrib.snippet import MESSAGE, Sample, Snippet, split_lines
@@ -28,23 +28,25 @@ def stored(clone: Clone, commit: str, path: str) -> bytes | None:
         return None
 
 
-def proposed_piece(clone: Clone, pending: PendingChange) -> Piece:
+def pending_change(clone: Clone, pending: PendingChange) -> EditableChange:
     by_path = defaultdict(list)
     for snippet in pending.code:
         by_path[snippet.path].append(snippet)
-    drafts = [
-        Draft(content, snippets)
+    documents = [
+        EditableText(content, snippets)
         for path, snippets in by_path.items()
         if (content := stored(clone, pending.record.id, path))
     ]
     if pending.sample.channel(MESSAGE):  # the sample's own may be cut short
-        drafts.append(message_draft(message_snippet(pending.record.message, pending.record.id)))
-    return Piece(pending.sample, drafts)
+        documents.append(
+            editable_message(message_snippet(pending.record.message, pending.record.id))
+        )
+    return EditableChange(pending.sample, documents)
 
 
-def file_piece(
+def file_change(
     context: RepositoryContext, file: Path, content: bytes, *, or_whole: bool = False
-) -> Piece:
+) -> EditableChange:
     """The lines that HEAD does not have; with `or_whole`, all lines if there are none such."""
     path = path_in(context.clone, file)
     language = context.options.paths.language(path)
@@ -65,7 +67,7 @@ def file_piece(
     snippets = split_change([FilePatch(path, hunks)], context.options.paths).snippets
     if or_whole and lines and lines == old:
         snippets = [Snippet(b"\n".join(lines), language, path)]
-    return Piece(Sample("", "", ()), [Draft(content, snippets)] if snippets else [])
+    return EditableChange(Sample("", "", ()), [EditableText(content, snippets)] if snippets else [])
 
 
 def path_in(clone: Clone, file: Path) -> str:

@@ -11,14 +11,15 @@ from typing import NamedTuple
 
 from gitblame_attrib.features.habits.reading import Reading, decode, encode
 from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.features.meaning import same_meaning
 from gitblame_attrib.guard.advice.results import Replacement
-from gitblame_attrib.snippet import Sample, Snippet, cap_lines, split_lines
+from gitblame_attrib.snippet import MESSAGE, Sample, Snippet, cap_lines, split_lines
 
 _BOM = "\ufeff"
 
 
 @dataclass(frozen=True, eq=False)
-class Draft:
+class EditableText:
     content: bytes
     """The whole file or message, as it is stored."""
     snippets: Sequence[Snippet]
@@ -50,12 +51,29 @@ class Draft:
     def span(self, first_line: int, last_line: int) -> tuple[int, int]:
         return self.line_starts[first_line - 1], self.line_starts[last_line] - 1
 
+    @cached_property
+    def reading(self) -> Reading:
+        return Reading.of(self.text, self.language, starts_file=True)
+
+    def is_changed(self, offset: int) -> bool:
+        line = self.line_at(offset)
+        return any(snippet.line <= line <= snippet.last_line for snippet in self.snippets)
+
     def readings(self, masker: Masker, names: tuple[str, ...]) -> Iterator[tuple[int, Reading]]:
         """Each snippet, read in its place in the file, and where it starts."""
-        whole = Reading.of(self.text, self.language)
         for snippet in self.snippets:
             start, end = self.span(snippet.line, snippet.last_line)
-            yield start, whole.cut(start, end).masked(masker, names)
+            yield start, self.reading.cut(start, end).masked(masker, names)
+
+    @cached_property
+    def is_provable(self) -> bool:
+        """Whether it can be told if an edit keeps the meaning: it has a grammar, and parses."""
+        return self.keeps_meaning(())
+
+    def keeps_meaning(self, replacements: Iterable[Replacement]) -> bool:
+        """A message has no syntax to keep."""
+        edited = self.edited_content(replacements)
+        return self.language == MESSAGE or same_meaning(self.content, edited, self.language)
 
     def edited_snippets(self, replacements: Iterable[Replacement]) -> Iterator[Snippet]:
         ordered = sorted(replacements)
@@ -79,61 +97,63 @@ class Draft:
         return encode(splice(raw, moved))
 
 
-class Move(NamedTuple):
+class Rewrite(NamedTuple):
     """One use of a habit, put in another form."""
 
-    draft: Draft
+    document: EditableText
     replacements: tuple[Replacement, ...]
     mechanical: bool
     divisible: bool
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class EditableChange:
     """One commit, made or not yet."""
 
     sample: Sample
-    drafts: Sequence[Draft]
+    documents: Sequence[EditableText]
 
-    def edited(self, moves: Iterable[Move] = (), channel: str | None = None) -> Sample:
-        changes = by_draft(moves)
+    def edited(self, rewrites: Iterable[Rewrite] = (), channel: str | None = None) -> Sample:
+        changes = by_document(rewrites)
         snippets = [
             snippet
-            for draft in self.drafts
-            if channel in (None, draft.snippets[0].channel)
+            for document in self.documents
+            if channel in (None, document.snippets[0].channel)
             for snippet in (
-                draft.edited_snippets(changes[draft]) if draft in changes else draft.snippets
+                document.edited_snippets(changes[document])
+                if document in changes
+                else document.snippets
             )
         ]
         return replace(self.sample, snippets=cap_lines(snippets))
 
 
-class Occupied:
-    """The stretches that some moves replace, so that no other touches them."""
+class ReservedSpans:
+    """The stretches that some rewrites replace, so that no other touches them."""
 
     def __init__(self) -> None:
-        self._taken: dict[Draft, list[Replacement]] = defaultdict(list)
+        self._taken: dict[EditableText, list[Replacement]] = defaultdict(list)
 
-    def claim(self, move: Move) -> bool:
-        taken = self._taken[move.draft]
-        for new in move.replacements:
+    def claim(self, rewrite: Rewrite) -> bool:
+        taken = self._taken[rewrite.document]
+        for new in rewrite.replacements:
             at = bisect_left(taken, new)
             for old in taken[max(at - 2, 0) : at + 2]:
                 if old == new or (old.start < new.end and new.start < old.end):
                     return False
-        for new in move.replacements:
+        for new in rewrite.replacements:
             insort(taken, new)
         return True
 
 
-def message_draft(snippet: Snippet) -> Draft:
-    return Draft(snippet.text, [snippet])
+def editable_message(snippet: Snippet) -> EditableText:
+    return EditableText(snippet.text, [snippet])
 
 
-def by_draft(moves: Iterable[Move]) -> dict[Draft, list[Replacement]]:
-    changes: dict[Draft, list[Replacement]] = defaultdict(list)
-    for move in moves:
-        changes[move.draft] += move.replacements
+def by_document(rewrites: Iterable[Rewrite]) -> dict[EditableText, list[Replacement]]:
+    changes: dict[EditableText, list[Replacement]] = defaultdict(list)
+    for rewrite in rewrites:
+        changes[rewrite.document] += rewrite.replacements
     return dict(changes)
 
 
