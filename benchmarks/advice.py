@@ -35,7 +35,6 @@ from gitblame_attrib.guard.advice.editable import EditableChange, EditableText, 
 from gitblame_attrib.guard.advice.inputs import pending_change
 from gitblame_attrib.guard.advice.planning import choose_edits
 from gitblame_attrib.guard.advice.target_style import ProjectHabits, TargetStyle
-from gitblame_attrib.guard.cache import Cache
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
 from gitblame_attrib.guard.pending import committed_changes
@@ -46,6 +45,7 @@ from gitblame_attrib.guard.style.judge import Judge
 from gitblame_attrib.guard.style.project import Project, adapt
 from gitblame_attrib.guard.style.reference import ReferenceAuthors, to_handles
 from gitblame_attrib.snippet import CHANNELS, Sample
+from gitblame_attrib.storage.cache import Cache
 from gitblame_attrib.vectors import Vectors
 
 OPTIONS = Options(jobs=1)

@@ -20,11 +20,12 @@ from gitblame_attrib.corpus.submissions import read_file, sort_files
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import BUILD, language_of
 from gitblame_attrib.git.command import Git, GitError
-from gitblame_attrib.snippet import Sample, Snippet, to_text
+from gitblame_attrib.snippet import Sample, Snippet
+from gitblame_attrib.text import to_text
 
 OVER_CAP = "over the cap"
 FILES_PER_AUTHOR = 500
-"""Unless more are asked for. Rehearsal takes time in the cube of one author's files."""
+"""Unless more are asked for. Validation takes time in the cube of one author's files."""
 
 _Item = TypeVar("_Item")
 

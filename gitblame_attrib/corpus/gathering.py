@@ -25,7 +25,7 @@ from gitblame_attrib.corpus.readers import (
     source_notes,
 )
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.snippet import CODE, Sample, Snippet, cap_lines, sample_order
+from gitblame_attrib.snippet import CHANNELS, CODE, Sample, Snippet, cap_lines, sample_order
 
 COMMITS_PER_AUTHOR = 60
 _CHECKPOINT = 32
@@ -82,36 +82,61 @@ def gather(
     With `checkpoint`, the recent commits come on top of the cap, so that they displace no other.
     """
     people = identify_everybody(readers, accounts)
-    corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
     recent = frozenset(id_ for each in readers if checkpoint for id_ in _since_checkpoint(each))
-    corpus.recent = recent if checkpoint else None
+    files: list[Sample] = []
+    code: dict[int, dict[str, list[Snippet]]] = {}
+    members: list[set[str]] = []
+    without_work: set[str] = set()
     seen: set[str] = set()
-    work: list[tuple[int, Commit, list[Snippet]]] = []
     for number, reader in enumerate(readers):
         if isinstance(reader, AuthorFolders):
             if CODE not in options.channels:
                 raise InputError(f"{reader.name} has files and no messages; leave out --channels.")
-            corpus.members.append({people[signature].key for signature in reader.signatures})
-            corpus.without_work.update(reader.without_work)
+            members.append({people[signature].key for signature in reader.signatures})
+            without_work.update(reader.without_work)
             for signature, folder in reader.signatures.items():
-                corpus.samples += reader.samples(folder, people[signature].key, number)
+                files += reader.samples(folder, people[signature].key, number)
             continue
         commits = [commit for commit in reader.own_commits() if commit.id not in seen]
         seen.update(commit.id for commit in reader.chosen)
         if options.history:
             commits = _newest(commits, people, recent, reader.left_out)
-            code = reader.hunks([commit.id for commit in commits])
+            code[number] = reader.hunks([commit.id for commit in commits])
         else:
-            code = {id_: [snippet for snippet, _ in own] for id_, own in reader.blamed().items()}
-            commits = _newest([c for c in commits if c.id in code], people, recent, reader.left_out)
-        if not any(code.values()) and (commits or len(readers) == 1):
+            own = {id_: [snippet for snippet, _ in each] for id_, each in reader.blamed().items()}
+            commits = _newest([c for c in commits if c.id in own], people, recent, reader.left_out)
+            code[number] = {commit.id: own[commit.id] for commit in commits}
+        has_code = any((code[number] if options.history else own).values())
+        if not has_code and (commits or len(readers) == 1):
             raise no_source(reader)
-        corpus.members.append(
-            {people[c.signature].key for c in reader.chosen if c.signature in people}
-        )
-        generation = reader.generation
-        for commit in sorted(commits, key=lambda c: (generation[c.id], c.message)):
-            work.append((number, commit, code[commit.id] + reader.message(commit.id)))
+        members.append({people[c.signature].key for c in reader.chosen if c.signature in people})
+    corpus = build_corpus(readers, people, code, files, options.channels)
+    with_work = {sample.author for sample in corpus.samples}
+    corpus.members, corpus.recent = members, recent if checkpoint else None
+    corpus.without_work = without_work.union(*members) - with_work
+    corpus.notes = [note for each in readers for note in source_notes(each, people, with_work)]
+    require_one_kind(corpus.samples)
+    return corpus
+
+
+def build_corpus(
+    readers: Sequence[Reader],
+    people: Mapping[Signature, Identity],
+    code: Mapping[int, Mapping[str, list[Snippet]]],
+    files: Sequence[Sample],
+    channels: Sequence[str] = CHANNELS,
+) -> Corpus:
+    """The chosen files, and the chosen commits with their messages and without what they copied.
+
+    `code` has each chosen commit's, by the number of its reader.
+    """
+    corpus = Corpus([], {identity.key: identity for identity in people.values()}, list(files))
+    work: list[tuple[int, Commit, list[Snippet]]] = []
+    for number, reader in enumerate(readers):
+        if isinstance(reader, Evidence):
+            commits, generation = map(reader.commits.__getitem__, code[number]), reader.generation
+            for commit in sorted(commits, key=lambda c: (generation[c.id], c.message)):
+                work.append((number, commit, code[number][commit.id] + reader.message(commit.id)))
     if len(readers) > 1:
         _drop_starter_code(work, people, corpus.left_out)
     originals = Originals()
@@ -119,14 +144,10 @@ def gather(
         kept, copies = originals.split(snippets)
         corpus.left_out.lines[left_out.DUPLICATED] += sum(each.line_count for each in copies)
         sample = make_sample(commit, people[commit.signature].key, kept, number)
-        if (sample := sample.only(options.channels)).snippets:
+        if (sample := sample.only(channels)).snippets:
             corpus.samples.append(sample)
-    with_work = {sample.author for sample in corpus.samples}
-    corpus.without_work = corpus.without_work.union(*corpus.members) - with_work
     for reader in readers:
         _add_source(corpus, reader, prefix=len(readers) > 1)
-        corpus.notes += source_notes(reader, people, with_work)
-    require_one_kind(corpus.samples)
     corpus.samples.sort(key=sample_order)
     return corpus
 

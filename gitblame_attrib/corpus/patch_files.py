@@ -15,11 +15,12 @@ from gitblame_attrib.corpus.refusals import nothing_left
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import language_of
 from gitblame_attrib.git.patches import HUNK_RANGES, FilePatch, parse_hunk, unquote_path
-from gitblame_attrib.snippet import Sample, cap_lines, split_lines, to_text
+from gitblame_attrib.snippet import Sample, cap_lines
+from gitblame_attrib.text import split_lines, to_text, without_bom
 
 _EXTENSIONS = (".patch", ".diff", ".mbox", ".eml")
 _COLOUR = re.compile(rb"\x1b\[[\d;]*m")
-_OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:diff -|(?:From|commit) [0-9a-f]{7,}\b|@@ -\d)")
+_OPENING = re.compile(rb"\s*(?:diff -|(?:From|commit) [0-9a-f]{7,}\b|@@ -\d)")
 _FILE = re.compile(rb"^(?:--- .*\n\+\+\+ .*\n@@+ -\d|\*\*\* .*\n--- .*\n\*{15})", re.MULTILINE)
 _COMMIT = re.compile(rb"(?:From|commit) ([0-9a-f]{40,64})\b")
 _AUTHOR = re.compile(rb"(?:From|Author): (.*)")
@@ -36,7 +37,7 @@ def is_patch(path: str, content: bytes) -> bool:
     """By the name, or by the content of a file that has no source file's name."""
     if language_of(path) or path.lower().endswith(_EXTENSIONS):
         return not language_of(path)
-    plain = _COLOUR.sub(b"", content)
+    plain = _COLOUR.sub(b"", without_bom(content))
     return bool(_OPENING.match(plain) or _FILE.search(plain))
 
 

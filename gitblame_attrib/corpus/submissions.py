@@ -17,7 +17,8 @@ from gitblame_attrib.corpus.filters.content import (
 from gitblame_attrib.corpus.filters.paths import PathFilter
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.features.languages import COMPILED, PROSE, language_of
-from gitblame_attrib.snippet import Snippet, split_lines
+from gitblame_attrib.snippet import Snippet
+from gitblame_attrib.text import split_lines
 
 
 def sort_files(

@@ -33,7 +33,8 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import BUILD, COMPILED, OTHER, PROSE, language_named
 from gitblame_attrib.git.owners import Until, owners_of_file, owners_of_files
 from gitblame_attrib.git.repository import Repository, open_repository, resolve_commit
-from gitblame_attrib.snippet import Sample, Snippet, split_lines
+from gitblame_attrib.snippet import Sample, Snippet
+from gitblame_attrib.text import split_lines
 
 _Span = tuple[int, int]
 MAX_FOLDER_FILES = 1_000

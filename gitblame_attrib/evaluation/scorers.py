@@ -22,7 +22,7 @@ from gitblame_attrib.evaluation.trees import TREE_MODELS
 from gitblame_attrib.features.code import masked
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.measures import measure
-from gitblame_attrib.features.runtime.measures import Run
+from gitblame_attrib.features.runtime.measures import Execution
 from gitblame_attrib.features.subtrees import subtrees
 from gitblame_attrib.snippet import Sample, to_text
 
@@ -82,7 +82,7 @@ class MeasureScorer(Scorer):
     def __init__(
         self,
         samples: Sequence[Sample],
-        runs: Sequence[Run],
+        runs: Sequence[Execution],
         classifier: Classifier,
         masker: Masker,
         options: Options,

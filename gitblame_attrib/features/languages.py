@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.text import without_bom
 
 # An escaped quote opens nothing, or a line of them would be scanned once for each.
 _DOUBLE_QUOTED = rb'"(?<!\\")(?>(?:\\.|[^"\\\n]++)*)"'
@@ -82,9 +83,7 @@ _BY_FILE_NAME = {
     "jenkinsfile": OTHER,
 }
 _BUILD_VARIANT = re.compile(r"(?:make|docker)file\.(?!in$|md$|txt$|rst$|bak$|orig$)\w+")
-_INTERPRETER = re.compile(
-    rb"(?:\xef\xbb\xbf)?#! ?(?:\S*/env(?: +(?:-\S+|\w+=\S*))* +|/(?:\S*/)?)([A-Za-z]+)"
-)
+_INTERPRETER = re.compile(rb"#! ?(?:\S*/env(?: +(?:-\S+|\w+=\S*))* +|/(?:\S*/)?)([A-Za-z]+)")
 _INTERPRETERS = {
     **dict.fromkeys(("python", "ipython", "pypy", "uv"), "python"),
     **dict.fromkeys(("node", "nodejs", "deno", "bun"), "javascript"),
@@ -109,7 +108,7 @@ def may_be_script(path: str) -> bool:
 
 def script_language(content: bytes) -> Language | None:
     """By the #! line."""
-    found = _INTERPRETER.match(content)
+    found = _INTERPRETER.match(without_bom(content))
     return language_run_by(found[1].decode().lower()) if found else None
 
 

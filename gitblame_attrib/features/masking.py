@@ -21,7 +21,7 @@ _SHORTEST_LOGIN, _SHORTEST_NUMBERED_LOGIN, _SHORTEST_JOINED = 8, 4, 6
 _COMMON_WORDS = frozenset(word.encode() for word in (*KEYWORDS, *FUNCTION_WORDS))
 
 
-class _Rule:
+class _Substitution:
     """A replacement that runs only on texts that hold one of its hints, which is much faster."""
 
     def __init__(self, hints: bytes, pattern: bytes, replacement: bytes = b"") -> None:
@@ -34,9 +34,9 @@ class _Rule:
         return re.compile(self._source, re.IGNORECASE | re.MULTILINE)
 
 
-_ADDRESS = _Rule(b"@", rb"[ \t]?<?(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+>?")
+_ADDRESS = _Substitution(b"@", rb"[ \t]?<?(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+>?")
 _EVERYWHERE = (
-    _Rule(
+    _Substitution(
         b"author|copyright|(c) 1|(c) 2|\xc2\xa9|maintainer|written by|created by"
         b"|credits|contributor",
         rb"^[^\w\n]*+(?:(?:original )?(?:authors?|maintainers?|contributors?|credits)[ \t]*:"
@@ -44,28 +44,28 @@ _EVERYWHERE = (
         rb"|(?:written|created) by\b|(?:portions |spdx-file)?copyright(?:text)?\b"
         rb"|(?<=\()c\) \d{4}|(?<=\xc2\xa9) ?\d{4})[^\n]*\n?",
     ),
-    _Rule(b"copyright", rb"\bcopyright:? (?:\(c\)|\xc2\xa9|\d{4})[^\n]*"),
+    _Substitution(b"copyright", rb"\bcopyright:? (?:\(c\)|\xc2\xa9|\d{4})[^\n]*"),
     _ADDRESS,
-    _Rule(
+    _Substitution(
         b"todo|fixme|xxx|hack|note(",
         rb"\b(todo|fixme|xxx|hack|(?-i:NOTE)) ?[(\[][^)\]\n]{1,60}[)\]]",
         rb"\1()",
     ),
-    _Rule(b"/home/|/users/|\\users\\", rb"(/home/|/Users/|\\Users\\+)[^\s/\\\"']+", rb"\1"),
-    _Rule(b"github.com|gitlab.com", rb"(git(?:hub|lab)\.com[/:])[\w.-]+", rb"\1"),
+    _Substitution(b"/home/|/users/|\\users\\", rb"(/home/|/Users/|\\Users\\+)[^\s/\\\"']+", rb"\1"),
+    _Substitution(b"github.com|gitlab.com", rb"(git(?:hub|lab)\.com[/:])[\w.-]+", rb"\1"),
 )
-_HANDLE = _Rule(
+_HANDLE = _Substitution(
     b"@",
     rb"[ \t]?(?<![\w@])@"
     rb"(?!(?:param|returns?|brief|throws|see|note|type|file|deprecated)\b)\w[\w-]*",
 )
-_CREDIT = _Rule(
+_CREDIT = _Substitution(
     b"thank|ed by|patch by|patch from|credit|kudos",
     rb"\b(thanks(?: to|,)?|kudos to|credits? to|patch (?:by|from)"
     rb"|(?:report|suggest|review|contribut|spott|notic)ed by):? (?-i:%b)" % _NAME,
     rb"\1",
 )
-_ASSIGNEE = _Rule(
+_ASSIGNEE = _Substitution(
     b"todo|fixme|xxx",
     rb"\b(todo|fixme|xxx)(?: -)? @?[\w.-]+(?=:(?:\s|$))|\b(todo|fixme|xxx)[/-][\w.-]+(?=:)",
     rb"\1\2",
@@ -83,22 +83,24 @@ _DATE = (
     rb"(?:(?:T|,? |, at )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| ?[+-]\d\d:?\d\d| ?[ap]m| UTC| GMT)?)?"
 ) % {b"day": _DAY, b"month": _MONTH, b"year": _YEAR}
 _NUMBERED = (
-    _Rule(b"19|20|/", rb"(?<![\w.])%b(?!\w)" % _DATE, b"0"),
-    _Rule(
+    _Substitution(b"19|20|/", rb"(?<![\w.])%b(?!\w)" % _DATE, b"0"),
+    _Substitution(
         b"#|issue|bug|ticket|pr|pull|mr|gh-|bpo-|_requests",
         rb"((?<!&)#|\b(?:issues?|bug|ticket|pr|pull|mr|gh|bpo|merge_requests)[ :/-]{0,2}"
         rb"|bug\.cgi\?id=)\d+\b",
         rb"\g<1>0",
     ),
-    _Rule(b"-", rb"(?-i:\b(?!UTF|UCS|SHA|ISO|AES|CRC|IEEE)[A-Z][A-Z\d]+-\d+(?:-\d+)?\b)", b"X-0"),
-    _Rule(
+    _Substitution(
+        b"-", rb"(?-i:\b(?!UTF|UCS|SHA|ISO|AES|CRC|IEEE)[A-Z][A-Z\d]+-\d+(?:-\d+)?\b)", b"X-0"
+    ),
+    _Substitution(
         b"commit|rev", rb"\b((?:commit|rev|revision)[ /])(?=[a-f]*\d)[0-9a-f]{7,64}\b", rb"\g<1>0"
     ),
 )
 """Dates, and the ids of issues and commits."""
 _DIGIT = re.compile(rb"\d")
 _MESSAGE_ONLY = (
-    _Rule(
+    _Substitution(
         b":|cherry picked",
         rb"\n[ \t]*(?:(?:[\w-]+[- ](?:by|id)|reviewers?|subscribers|cc|authors?|from|date|closes?"
         rb"|fixes|resolves|refs?|references|link|bug|issue|see-also|thanks-to|pr(?:-url)?"
@@ -106,10 +108,10 @@ _MESSAGE_ONLY = (
         rb"|\(cherry picked from)[^\n]*",
     ),
     # What converters from other version control systems add.
-    _Rule(b"[svn r|--hg--", rb"\[svn r\d+\] ?|\n--HG--\n(?s:.*)"),
-    _Rule(b"://", rb"\b(https?://)[^\s)>\]]+", rb"\1"),
-    _Rule(b"", rb"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b|\d{2,}|(?<=[#!-])\d", b"0"),
-    _Rule(b"\n\n\n", rb"\n{3,}", b"\n\n"),
+    _Substitution(b"[svn r|--hg--", rb"\[svn r\d+\] ?|\n--HG--\n(?s:.*)"),
+    _Substitution(b"://", rb"\b(https?://)[^\s)>\]]+", rb"\1"),
+    _Substitution(b"", rb"\b(?=[a-f]*\d)[0-9a-f]{7,64}\b|\d{2,}|(?<=[#!-])\d", b"0"),
+    _Substitution(b"\n\n\n", rb"\n{3,}", b"\n\n"),
 )
 _TRAILER = re.compile(rb"[A-Za-z]+(?:-[A-Za-z]+)+: ")
 
@@ -171,7 +173,7 @@ def _without_trailer_block(text: bytes) -> bytes:
     return b"\n".join(lines)
 
 
-def _apply(rules: tuple[_Rule, ...], text: bytes) -> bytes:
+def _apply(rules: tuple[_Substitution, ...], text: bytes) -> bytes:
     lower = text.lower()
     if not _any_hint(rules).search(lower):
         return text
@@ -182,7 +184,7 @@ def _apply(rules: tuple[_Rule, ...], text: bytes) -> bytes:
 
 
 @cache
-def _any_hint(rules: tuple[_Rule, ...]) -> re.Pattern[bytes]:
+def _any_hint(rules: tuple[_Substitution, ...]) -> re.Pattern[bytes]:
     return re.compile(b"|".join(re.escape(hint) for rule in rules for hint in rule.hints))
 
 

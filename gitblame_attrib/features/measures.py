@@ -10,7 +10,8 @@ from gitblame_attrib.features.languages import LANGUAGES, PROSE
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.tree_measures import tree_measures
 from gitblame_attrib.features.vocabulary import KEYWORDS
-from gitblame_attrib.snippet import CODE, Snippet, to_text
+from gitblame_attrib.snippet import CODE, Snippet
+from gitblame_attrib.text import to_text
 
 Measures = Iterator[tuple[str, float]]
 

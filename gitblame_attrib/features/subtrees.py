@@ -7,7 +7,8 @@ from tree_sitter import Node
 
 from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.features.syntax import parse, pieces
-from gitblame_attrib.snippet import Snippet, to_text
+from gitblame_attrib.snippet import Snippet
+from gitblame_attrib.text import to_text
 
 MAX_CHILDREN = 6
 """A longer list of children is cut into runs, each under a node of the parent's type."""

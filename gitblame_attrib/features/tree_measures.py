@@ -6,7 +6,7 @@ from statistics import fmean
 
 from gitblame_attrib.features.languages import Language
 from gitblame_attrib.features.syntax import parse, pieces
-from gitblame_attrib.snippet import to_text
+from gitblame_attrib.text import to_text
 
 _LEAF_BYTES = 40
 

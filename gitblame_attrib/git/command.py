@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.snippet import to_text
+from gitblame_attrib.text import to_text
 
 # What ties a git process to one repository: `git rev-parse --local-env-vars`, less the config.
 _REPOSITORY_VARIABLES = frozenset(

@@ -43,7 +43,7 @@ def owners_of_files(
         for path, file in blame_files(repository, paths[1:], (), workers).items():
             if file is None:
                 raise _incomplete(path)
-            found.update(stretch.commit for stretch in file.stretches)
+            found.update(entry.commit for entry in file.entries)
     return found
 
 

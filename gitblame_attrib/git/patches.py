@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gitblame_attrib.git.command import unparsed
+from gitblame_attrib.text import without_bom
 
 PATCH_OPTIONS = (
     *("--patch", "--unified=3", "--inter-hunk-context=0", "--find-renames", "-l1000", "--text"),
@@ -23,7 +24,6 @@ HUNK_RANGES = re.compile(rb"\d+(?:,(?P<old>\d+))? \+(?P<first>\d+)(?:,(?P<new>\d
 _RUN = re.compile(rb"(?:\n\+.*+)+|(?:\n-.*+)+|(?:\n .*+)+|\n(?![^\n])")
 _PATH = re.compile(rb"^(?:---|\+\+\+) (\"?[ab]/.*?)\t?$", re.MULTILINE)
 _NOT_REGULAR = re.compile(rb"^(?:index \S+|(?:new|deleted) file mode) 1[26]0000$", re.MULTILINE)
-_BOM = b"\xef\xbb\xbf"
 
 
 @dataclass(slots=True)
@@ -64,7 +64,7 @@ def parse_hunk(text: bytes) -> Hunk:
         start = run[:2]
         lines = run[2:].split(start)
         if number <= 1:
-            lines[0] = lines[0].removeprefix(_BOM)
+            lines[0] = without_bom(lines[0])
         if start == b"\n-":
             hunk.removed += lines
             continue

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from gitblame_attrib.git.command import Git
 from gitblame_attrib.git.repository import read_objects
 from gitblame_attrib.git.signing import signature_key
-from gitblame_attrib.snippet import to_text
+from gitblame_attrib.text import to_text
 
 _STAMP = re.compile(r"(.*?) ?<(.*)> *(-?\d*) *([+-]\d{4})?.*", re.DOTALL)
 _ZONE = re.compile(r"([+-])(0\d|1[0-4])([0-5]\d)")
+_HEADER_END = re.compile(rb"\n(?! )")
 _ROLES = ("author", "committer", "tagger")
 _SIGNATURE_HEADERS = ("gpgsig", "gpgsig-sha256")
 _STRUCTURE = ("tree", "parent", "object", "type", "tag", *_SIGNATURE_HEADERS)
@@ -85,23 +86,32 @@ def read_records(git: Git, ids: Iterable[str]) -> list[Record]:
     return [_parse(id_, content) for id_, content in read_objects(git, ids).items()]
 
 
-def _in_utf8(line: bytes, fields: dict[str, bytes]) -> bytes:
-    """A header as git shows it, where the commit was made under i18n.commitEncoding."""
-    with suppress(LookupError, ValueError):
-        return line.decode(fields["encoding"].decode()).encode()
-    return line
+def split_object(content: bytes) -> tuple[list[tuple[bytes, bytes]], bytes]:
+    """The headers of a commit or a tag, and its message."""
+    head, _, message = content.partition(b"\n\n")
+    rows = _HEADER_END.split(head)
+    return [row.replace(b"\n ", b"\n").partition(b" ")[::2] for row in rows], message
+
+
+def in_utf8(text: bytes, encoding: bytes | None) -> bytes:
+    """A header or a message as git shows it, where the commit has an `encoding` header."""
+    if encoding:
+        with suppress(LookupError, ValueError):
+            return text.decode(encoding.decode()).encode()
+    return text
 
 
 def _parse(id_: str, content: bytes) -> Record:
-    head, _, message = content.partition(b"\n\n")
-    parts = (row.partition(b" ") for row in re.split(rb"\n(?! )", head))
-    rows = [(to_text(name), value.replace(b"\n ", b"\n")) for name, _, value in parts]
+    headers, message = split_object(content)
+    rows = [(to_text(name), value) for name, value in headers]
     fields = dict(rows)
     signatures = [value for name, value in rows if name in _SIGNATURE_HEADERS]
     if "object" in fields:
         message, *appended = _TAG_SIGNATURE.split(message)
         signatures += appended
-    stamps = {role: _in_utf8(fields[role], fields) for role in _ROLES if role in fields}
+    stamps = {
+        role: in_utf8(fields[role], fields.get("encoding")) for role in _ROLES if role in fields
+    }
     return Record(
         id_,
         {role: Stamp.parse(line) for role, line in stamps.items()},

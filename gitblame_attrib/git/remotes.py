@@ -1,5 +1,6 @@
 """Asks the place that a push goes to what it has now."""
 
+import os
 import tempfile
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -79,4 +80,4 @@ class Destination:
             for key, value in settings.items()
             for part in ("-c", f"remote.{_ALIAS}.{key}={value}")
         ]
-        return self.clone.git.run(*options, *args, env=env).decode(errors="surrogateescape").strip()
+        return os.fsdecode(self.clone.git.run(*options, *args, env=env)).strip()

@@ -12,7 +12,7 @@ import shlex
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,7 +24,7 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.command import Git, GitError, unparsed
 from gitblame_attrib.git.patches import unquote_path
 
-REGULAR_MODES = (b"100644", b"100755")
+REGULAR_MODES = ("100644", "100755")
 _URL = re.compile(r"[a-z][a-z0-9+.-]*://|[\w.-]+@[\w.-]+:")
 _JOINS = ("packed-refs", "info/grafts")
 _VIEW_CONFIG = """[core]
@@ -64,12 +64,8 @@ class Repository:
     def files(self) -> dict[str, str]:
         """The blob of each regular file at the revision: no submodules or symbolic links."""
         rows = self.git.fields("ls-tree", "-r", "-z", self.revision)
-        entries = (row.split(b"\t", 1) for row in rows)
-        return {
-            os.fsdecode(path): entry.rsplit(b" ", 1)[1].decode()
-            for entry, path in entries
-            if entry.startswith(REGULAR_MODES)
-        }
+        entries = (os.fsdecode(row).split("\t", 1) for row in rows)
+        return {path: e.rpartition(" ")[2] for e, path in entries if e.startswith(REGULAR_MODES)}
 
     @cached_property
     def state(self) -> bytes:
@@ -79,6 +75,18 @@ class Repository:
         packs = sorted(pack.name for each in stores for pack in Path(each).glob("pack/*.promisor"))
         joins = [path.read_bytes() for name in _JOINS if (path := self.git.folder / name).exists()]
         return blake2b(ascii((packs, joins)).encode(), digest_size=16).digest()
+
+    def parents(self, tips: Sequence[str], *, walk: bool = True) -> dict[str, list[str]]:
+        """Those of each commit behind the tips, parents first; without `walk`, of the tips alone.
+
+        They are as grafts and a shallow clone make them, which the commits themselves don't show.
+        """
+        order = ("--topo-order", "--reverse") if walk else ("--no-walk=unsorted",)
+        rows = self.git.run("rev-list", "--parents", "--stdin", *order, stdin=as_lines(tips))
+        found = {id_: parents for id_, *parents in map(str.split, rows.decode().splitlines())}
+        if not found.keys() >= set(tips):
+            raise unparsed("rev-list")
+        return found
 
     def sizes(self, blobs: Iterable[str]) -> dict[str, int]:
         return object_sizes(self.git, blobs)
@@ -131,6 +139,14 @@ def is_url(source: str) -> bool:
 def resolve_commit(git: Git, revision: str) -> str | None:
     try:
         return git.line("rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}")
+    except GitError:
+        return None
+
+
+def resolve_range(git: Git, revisions: str) -> list[str] | None:
+    """The commits of a range such as A..B, newest first. None where git knows no such range."""
+    try:
+        return git.line("rev-list", "--end-of-options", revisions, "--").split()
     except GitError:
         return None
 

@@ -8,6 +8,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from gitblame_attrib.text import to_text
+
 _ARMOR = re.compile(rb"-----BEGIN ([A-Z ]+)-----\r?\n(.*?)\n-----END", re.DOTALL)
 _BASE64_LINE = re.compile(rb"^[A-Za-z0-9+/]+=*(?=\r?$)", re.MULTILINE)
 _SSH_PUBLIC_KEY = re.compile(r"(?:ssh|ecdsa|sk)-\S+ ((?:[A-Za-z0-9+/]{4})+(?:[A-Za-z0-9+/=]{4})?)")
@@ -35,7 +37,7 @@ def configured_key(setting: str) -> str | None:
         return key_id[1][-16:].upper()
     public = Path(os.path.expanduser(setting).removesuffix(".pub") + ".pub")
     if not _SSH_PUBLIC_KEY.search(setting) and public.is_file():
-        setting = public.read_text(errors="replace")
+        setting = to_text(public.read_bytes())
     found = _SSH_PUBLIC_KEY.search(setting)
     return _ssh_fingerprint(base64.b64decode(found[1])) if found else None
 

@@ -10,7 +10,6 @@ from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Stamp, read_records
 from gitblame_attrib.git.repository import resolve_commit
-from gitblame_attrib.guard.cache import Cache
 from gitblame_attrib.guard.leaks.giveaways import Giveaways
 from gitblame_attrib.guard.pending import PendingChange, committed_changes, staged_change
 from gitblame_attrib.guard.places import profile_path
@@ -20,6 +19,7 @@ from gitblame_attrib.guard.style.judge import Judge
 from gitblame_attrib.guard.style.project import Project, load_project, others_samples, read_project
 from gitblame_attrib.guard.style.reference import ENOUGH_AUTHORS, ReferenceAuthors, to_handles
 from gitblame_attrib.snippet import Sample
+from gitblame_attrib.storage.cache import Cache
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ from gitblame_attrib.guard.style.scorer import Scorer, Scores
 from gitblame_attrib.guard.style.training import train
 from gitblame_attrib.snippet import Sample
 from gitblame_attrib.storage import outputs
+from gitblame_attrib.storage.files import make_private
 
 _Work = dict[frozenset[str], list[Sample]]
 """Each author's commits, by their names and addresses."""
@@ -191,7 +192,7 @@ def _prepare(path: Path) -> Path:
                 " give --profile a place outside every repository."
             )
     if is_default:
-        places.make_private(path.parent)
+        make_private(path.parent)
     outputs.require_output(path, outputs.PROFILE)
     return path
 

@@ -19,16 +19,5 @@ def data_folder() -> Path:
     return platformdirs.user_data_path(_APPLICATION)
 
 
-def cache_path(kind: str, *key: str) -> Path:
-    return platformdirs.user_cache_path(_APPLICATION) / "guard" / f"{kind}-{digest(*key)[:32]}"
-
-
 def digest(*parts: str) -> str:
     return sha256(ascii(parts).encode()).hexdigest()
-
-
-def make_private(folder: Path) -> None:
-    """Make a folder of our own, which stays out of git even where the home folder is in it."""
-    folder.mkdir(0o700, parents=True, exist_ok=True)
-    if not (ignore := folder / ".gitignore").exists():
-        ignore.write_text("*\n")

@@ -41,6 +41,14 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot write {path} ({error.strerror}); choose another place.") from None
 
 
+def make_private(folder: Path) -> None:
+    """Make a folder of our own, which stays out of git even where the home folder is in it."""
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    if not (ignore := folder / ".gitignore").exists():
+        ignore.touch(0o600)
+        ignore.write_text("*\n")
+
+
 def _copy_permissions(source: Path, target: Path) -> None:
     if (group := source.stat().st_gid) != target.stat().st_gid:
         with suppress(PermissionError):  # only a member can give a file to a group

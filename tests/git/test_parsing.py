@@ -49,7 +49,8 @@ def test_the_projects_own_lines_are_all_read_or_counted(repo):
     [
         ("blame", "s/^filename/file/"),
         ("blame", "d"),
-        ("log", "d"),
+        ("rev-list", "d"),
+        ("check-mailmap", "d"),
         ("--raw", "d"),
         ("--patch", "s/^diff --git/diff/"),
         ("--patch", "/^+int/d"),

@@ -3,6 +3,7 @@ import random
 import subprocess
 import sys
 
+import diskcache
 import pytest
 import synthetic
 from repos import Repo, address
@@ -106,7 +107,7 @@ def test_a_new_commit_is_learned_and_nothing_is_fitted_again(tmp_path, monkeypat
 @pytest.mark.parametrize("seed", range(3))
 def test_a_damaged_cache_changes_nothing(small, seed):
     expected = answers(small, cached=True)
-    path, generator = cache.folder() / "cache.sqlite", random.Random(seed)
+    path, generator = cache.folder() / "cache.db", random.Random(seed)
     content = bytearray(path.read_bytes())
     for _ in range(300):
         content[generator.randrange(len(content))] ^= 0xFF
@@ -123,9 +124,8 @@ def test_private_cleared_and_absent_without_cache(small, cli, tmp_path):
     cli(small.path, "--no-cache")
     assert not (tmp_path / "cache").exists()
     cli(small.path)
-    assert [
-        path.stat().st_mode & 0o077 for path in (cache.folder(), *cache.folder().iterdir())
-    ] == [0, 0]
+    assert (cache.folder() / "cache.db").exists()
+    assert not any(p.stat().st_mode & 0o077 for p in (cache.folder(), *cache.folder().iterdir()))
     assert cli("cache", "clear").status == 0
     assert not cache.folder().exists()
 
@@ -145,8 +145,27 @@ def test_bounded_by_dropping_the_oldest(monkeypatch):
     keys = [cache.key_of(number) for number in range(100)]
     for key in keys:
         cache.write([(key, bytes(50_000))])
-    assert (cache.folder() / "cache.sqlite").stat().st_size <= 1_000_000
+    assert (cache.folder() / "cache.db").stat().st_size <= 1_000_000
     assert list(cache.read([keys[0], keys[-1]])) == [keys[-1]]
+
+
+def test_a_planted_pickle_is_never_loaded(tmp_path):
+    class Planted:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    with diskcache.Cache(cache.folder()) as store:
+        store[b"key"] = Planted()
+    assert cache.read([b"key"]) == {}
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_hooks_never_wait_for_a_report_that_is_writing():
+    hooks = cache.Cache(("clone",))
+    with diskcache.Cache(cache.folder()) as store, store.transact():
+        store[b"key"] = b"value"
+        hooks.write(("name",), {"a": 1}, {})
+        assert hooks.read(("name",), lambda archive: archive.document) == {"a": 1}
 
 
 def test_two_runs_at_once(small):

@@ -12,6 +12,8 @@ import numpy as np
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from gitblame_attrib.text import to_text
+
 # pyelftools parses these tables an entry at a time, which would be most of the cost of a file.
 _SYMBOL = np.dtype("<u4, u1, u1, <u2, <u8, <u8")
 _RELOCATION = np.dtype("<u8, <u4, <u4, <i8")
@@ -114,7 +116,7 @@ def read_program(content: bytes) -> Program | None:
 
 
 def _text(table: bytes, start: int) -> str:
-    return table[start : table.index(b"\0", start)].decode(errors="replace")
+    return to_text(table[start : table.index(b"\0", start)])
 
 
 def _frame_starts(frames: bytes, base: int) -> Iterator[int]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from gitblame_attrib.features.languages import BUILD, language_of
+from gitblame_attrib.text import to_text, without_bom
 
 _BANNER_BYTES = 1_500
 _LIBRARIES = (
@@ -58,7 +59,7 @@ _MANY_FILES, _TOO_MANY_FILES = 10, 100
 
 def library_in_banner(content: bytes) -> str | None:
     """The library that a file's first comments announce, with a version or terms of use."""
-    head, end = content[:_BANNER_BYTES].decode("utf-8-sig", "replace"), 0
+    head, end = to_text(without_bom(content[:_BANNER_BYTES])), 0
     while comment := _COMMENT.match(head, end):
         end = comment.end()
     return _library(head[:end])

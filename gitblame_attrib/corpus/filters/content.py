@@ -7,6 +7,7 @@ import numpy as np
 from gitblame_attrib import notebook
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.features.languages import language_run_by, may_be_script, script_language
+from gitblame_attrib.text import without_bom
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
 MAX_LINE_BYTES = 20_000
@@ -90,7 +91,7 @@ def why_not_written(content: bytes) -> str | None:
         return left_out.LFS_POINTER
     if len(content) > _MINIFIED_LINE_BYTES * (content.count(b"\n") + 2):
         return left_out.MINIFIED
-    header = content[:_HEADER_BYTES].removeprefix(b"\xef\xbb\xbf")
+    header = without_bom(content[:_HEADER_BYTES])
     lower = header.lower()
     if (b"generated" in lower or b"do not" in lower or b"bison" in lower) and _GENERATED.search(
         header

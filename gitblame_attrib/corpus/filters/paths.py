@@ -1,6 +1,5 @@
 """Which files are source that their committer wrote."""
 
-import os
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -22,6 +21,7 @@ from gitblame_attrib.corpus.filters.content import (
 )
 from gitblame_attrib.features.languages import OTHER, language_of
 from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.git.revision_files import attribute_files, check_attributes
 from gitblame_attrib.notebook import is_notebook
 from gitblame_attrib.workers import chunks
 
@@ -138,7 +138,7 @@ def looks_vendored(path: str) -> bool:
 
 def trusts_conventions(repository: Repository) -> bool:
     """Whether no attribute claims a conventionally vendored file as the project's own."""
-    return not any(_CLAIM.search(content) for content in _attribute_files(repository).values())
+    return not any(_CLAIM.search(content) for content in attribute_files(repository).values())
 
 
 def why_not_loaded(size: int | None, path: str = "") -> str | None:
@@ -163,32 +163,10 @@ def _pattern(globs: tuple[str, ...], tail: str) -> re.Pattern[str]:
 
 
 def _read_attributes(repository: Repository, paths: Collection[str]) -> dict[str, dict[str, bool]]:
-    """Linguist's attributes at the revision, by way of an index of the .gitattributes files."""
-    files = _attribute_files(repository)
-    if not files:
-        return {}
-    git, entries = repository.git, []
-    git.run("read-tree", "--empty")
-    for path, content in files.items():  # git skips a byte-order mark on disk, but not in the index
-        clean = content.removeprefix(b"\xef\xbb\xbf")
-        blob = git.run("hash-object", "-w", "--stdin", stdin=clean).strip()
-        entries.append(b"100644 %b\t%b\0" % (blob, os.fsencode(path)))
-    git.run("update-index", "-z", "--index-info", stdin=b"".join(entries))
-    asked = b"".join(os.fsencode(path) + b"\0" for path in paths)
-    answer = git.run("check-attr", "--cached", "-z", "--stdin", *_ATTRIBUTES, stdin=asked)
-    fields = iter(os.fsdecode(answer).split("\0")[:-1])
+    """For each path, whether Linguist's attributes call it vendored or generated."""
+    files = {p: text for p, text in attribute_files(repository).items() if b"linguist-" in text}
     found: dict[str, dict[str, bool]] = {}
-    for path, attribute, value in zip(fields, fields, fields, strict=True):
-        if value != "unspecified":
-            found.setdefault(path, {})[_ATTRIBUTES[attribute]] = value not in ("unset", "false")
+    if files:
+        for path, name, value in check_attributes(repository, files, _ATTRIBUTES, paths):
+            found.setdefault(path, {})[_ATTRIBUTES[name]] = value
     return found
-
-
-def _attribute_files(repository: Repository) -> dict[str, bytes]:
-    """The .gitattributes files that say anything to Linguist."""
-    files = repository.settings.files
-    blobs = {p: b for p, b in files.items() if p.rpartition("/")[2] == ".gitattributes"}
-    contents = repository.contents(blobs.values()) if blobs else {}
-    return {
-        p: contents[blob] for p, blob in blobs.items() if b"linguist-" in contents.get(blob, b"")
-    }

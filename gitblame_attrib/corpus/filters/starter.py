@@ -8,7 +8,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from gitblame_attrib.corpus.filters.duplicates import MIN_DUPLICATE_BYTES
-from gitblame_attrib.corpus.history.changes import TELLING_BYTES, essences, split_known
+from gitblame_attrib.corpus.history.changes import (
+    MIN_DISTINCTIVE_BYTES,
+    normalized_lines,
+    split_known,
+)
 from gitblame_attrib.snippet import Snippet
 
 _FEWEST_AUTHORS = 3
@@ -18,7 +22,7 @@ _IMPORT = re.compile(rb"#include|#pragma|import|from.*import|using|package|use[a
 
 
 def starter_lines(files: Sequence[tuple[str, Snippet]]) -> dict[int, set[bytes]]:
-    """The `essences` of the given lines, by the index of each file that has some.
+    """The `normalized_lines` of the given lines, by the index of each file that has some.
 
     Each file comes with its author. Authors are counted and not files, so that somebody's own
     template stays theirs.
@@ -26,7 +30,7 @@ def starter_lines(files: Sequence[tuple[str, Snippet]]) -> dict[int, set[bytes]]
     authors = [author for author, _ in files]
     if len(set(authors)) < _FEWEST_AUTHORS:
         return {}
-    lines = [tuple(filter(None, essences(each.text.split(b"\n")))) for _, each in files]
+    lines = [tuple(filter(None, normalized_lines(each.text.split(b"\n")))) for _, each in files]
 
     def shared(group: Iterable[int], share: float) -> set[bytes]:
         return _held_by(share, ((authors[n], lines[n]) for n in group))
@@ -83,19 +87,19 @@ def _held_by(share: float, texts: Iterable[tuple[str, Iterable[bytes]]]) -> set[
 def _passages(lines: Sequence[bytes], common: set[bytes]) -> Iterator[bytes]:
     """The shortest substantial run of common lines from each line on."""
     for is_common, group in groupby(lines, common.__contains__):
-        run = list(filter(_is_telling, group)) if is_common else []
+        run = list(filter(_is_distinctive, group)) if is_common else []
         for start in range(len(run)):
             passage = b""
-            for line in run[start : start + MIN_DUPLICATE_BYTES // TELLING_BYTES + 1]:
+            for line in run[start : start + MIN_DUPLICATE_BYTES // MIN_DISTINCTIVE_BYTES + 1]:
                 if len(passage := passage + line) >= MIN_DUPLICATE_BYTES:
                     yield passage
                     break
 
 
 def _is_substantial(lines: Iterable[bytes]) -> bool:
-    return sum(map(len, filter(_is_telling, lines))) >= MIN_DUPLICATE_BYTES
+    return sum(map(len, filter(_is_distinctive, lines))) >= MIN_DUPLICATE_BYTES
 
 
-def _is_telling(line: bytes) -> bool:
+def _is_distinctive(line: bytes) -> bool:
     """Many people write the same short lines and the same imports by themselves."""
-    return len(line) >= TELLING_BYTES and not _IMPORT.match(line)
+    return len(line) >= MIN_DISTINCTIVE_BYTES and not _IMPORT.match(line)

@@ -16,7 +16,7 @@ from gitblame_attrib.snippet import Snippet
 # A formatter changes white space, quotes, trailing commas and the brackets around wrapped lines.
 _SAME_QUOTES = bytes.maketrans(b"'", b'"')
 _FORMATTING = b" \t\r\f\v,;()\\"
-TELLING_BYTES = 12
+MIN_DISTINCTIVE_BYTES = 12
 """A shorter line is too common to be called moved, unless all its neighbours are."""
 _MAX_SEARCH_BYTES = 50_000
 _MAX_SEARCHED_LINES = 10_000
@@ -46,7 +46,7 @@ class Change:
         self.snippets = [each for each in self.snippets if each.path not in paths]
 
     def drop_lines(self, known: Mapping[str, Set[bytes]], reason: str) -> None:
-        """The same for some lines, given by path as their `essences`."""
+        """The same for some lines, given by path as their `normalized_lines`."""
         snippets, self.snippets = self.snippets, []
         for snippet in snippets:
             for part, is_known in split_known(snippet, known.get(snippet.path, frozenset())):
@@ -64,7 +64,7 @@ def split_change(
 ) -> Change:
     """`languages` are given by a caller that has seen the whole files, and notebooks as code."""
     files = list(files)
-    befores = [[essences(hunk.removed) for hunk in file.hunks] for file in files]
+    befores = [[normalized_lines(hunk.removed) for hunk in file.hunks] for file in files]
     removed: set[bytes] = set().union(*chain.from_iterable(befores))
     removed.discard(b"")
     change = Change()
@@ -77,8 +77,8 @@ def split_change(
         if not language or not runs:
             continue
         # The marks of a generated file are in its header, which a later hunk does not have.
-        judge = why_left_out if runs[0][0] == 1 else why_unreadable
-        if reason := judge(b"\n".join([b"\n".join(lines) for _, lines in runs])):
+        check = why_left_out if runs[0][0] == 1 else why_unreadable
+        if reason := check(b"\n".join([b"\n".join(lines) for _, lines in runs])):
             change.skipped[file.path] = reason
             continue
         for hunk, before in zip(file.hunks, own, strict=True):
@@ -93,7 +93,7 @@ def split_change(
 
 
 def split_known(snippet: Snippet, known: Set[bytes]) -> Iterator[tuple[Snippet, bool]]:
-    """A snippet's runs of lines, and whether each is among the `essences` of known lines."""
+    """A snippet's runs of lines, and whether each is among the known `normalized_lines`."""
     if not known:
         yield snippet, False
         return
@@ -110,7 +110,7 @@ def _language(file: FilePatch, paths: PathFilter) -> str | None:
     return script or paths.language(file.path)
 
 
-def essences(lines: list[bytes]) -> list[bytes]:
+def normalized_lines(lines: list[bytes]) -> list[bytes]:
     """The lines without what a formatter may change."""
     return b"\n".join(lines).translate(_SAME_QUOTES, _FORMATTING).split(b"\n")
 
@@ -120,7 +120,7 @@ def _split_hunk(
 ) -> Iterator[tuple[int, list[bytes], str | None]]:
     """Runs of added lines, each with its first line's number and the reason to drop it, if any.
 
-    `before` has the essences of the hunk's removed lines, and `removed` those of the change's.
+    `before` has the lines that the hunk removes and `removed` those of the change, normalized.
     """
     if not removed and not hunk.removed:
         yield from ((start, lines, None) for start, lines in hunk.added)
@@ -129,7 +129,7 @@ def _split_hunk(
     if sum(len(lines) for _, lines in hunk.added) > _MAX_SEARCHED_LINES:
         replaced = b""
     for start, lines in hunk.added:
-        bare = essences(lines)
+        bare = normalized_lines(lines)
         reasons = [
             left_out.REFORMATTED
             if line in same or replaced.find(line) >= 0
@@ -142,7 +142,7 @@ def _split_hunk(
             yield start, lines, None
             continue
         sure = [
-            reason if len(line) >= TELLING_BYTES else None
+            reason if len(line) >= MIN_DISTINCTIVE_BYTES else None
             for line, reason in zip(bare, reasons, strict=True)
         ]
         offset = 0

@@ -1,16 +1,18 @@
 """The commits of a repository: who, when and with which message."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gitblame_attrib.git.command import unparsed
-from gitblame_attrib.git.records import offset_minutes
-from gitblame_attrib.git.repository import Repository, as_lines
-from gitblame_attrib.snippet import MESSAGE, Snippet, split_lines, to_text
+from gitblame_attrib.git.records import Stamp, in_utf8, offset_minutes, split_object
+from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.git.revision_files import apply_mailmap
+from gitblame_attrib.snippet import MESSAGE, Snippet
+from gitblame_attrib.text import split_lines
+from gitblame_attrib.workers import chunks
 
-_FIELDS = ("%H", "%P", "%ad", "%an", "%ae", "%aN", "%aE", "%B")
+_COMMITS_AT_ONCE = 20_000
 _REVERT = re.compile(rb'Revert ".*\bThis reverts commit [0-9a-f]{7}', re.DOTALL)
 
 
@@ -49,50 +51,29 @@ def read_commits(
     """The history of the revision and the `tips`, parents first; or `only` these commits."""
     if only is not None and not only:
         return []
-    walk = ("--topo-order", "--reverse") if only is None else ("--no-walk=unsorted",)
-    log = repository.git.run(
-        *("log", "-z", "--stdin", "--date=raw", *walk, "--format=" + "%x00".join(_FIELDS)),
-        stdin=as_lines(only or [repository.revision, *tips]),
-        env=_mailmap_config(repository.settings),
-    )
-    if not log.endswith(b"\0") or log.count(b"\0") % len(_FIELDS):
-        raise unparsed("log")
-    fields = iter(log.split(b"\0")[:-1])
-    signatures: dict[tuple[bytes, ...], Signature] = {}
-    commits = []
-    for id_, parents, date, *who, message in zip(*[fields] * len(_FIELDS), strict=True):
-        if (key := tuple(who)) not in signatures:
-            name, address, mapped_name, mapped_address = map(to_text, who)
-            signatures[key] = Signature(name, address.lower(), mapped_name, mapped_address.lower())
-        parent_ids = tuple(parents.decode().split())
-        time, _, zone = date.decode().partition(" ")
-        commits.append(
-            Commit(
-                id_.decode(),
-                parent_ids,
-                int(time or 0),
-                signatures[key],
-                message,
-                offset_minutes(zone),
-            )
-        )
-    return commits
-
-
-def map_signatures(repository: Repository, named: Sequence[tuple[str, str]]) -> list[Signature]:
-    """Names and addresses from elsewhere than a commit's header, through .mailmap."""
-    answer = repository.git.run(
-        *("check-mailmap", "--stdin"),
-        stdin=as_lines(f"{name} <{address}>" for name, address in named),
-        env=_mailmap_config(repository.settings),
-    )
-    rows = [row.removesuffix(">").rpartition("<") for row in to_text(answer).split("\n")[:-1]]
-    if len(rows) != len(named):
-        raise unparsed("check-mailmap")
+    parents = repository.parents(only or [repository.revision, *tips], walk=only is None)
+    rows, contacts = [], {}
+    for batch in chunks(list(parents), _COMMITS_AT_ONCE):
+        for id_, content in repository.contents(batch).items():
+            headers, message = split_object(content)
+            fields = dict(headers)
+            contact = in_utf8(fields.get(b"author", b""), encoding := fields.get(b"encoding"))
+            author = Stamp.parse(contact)
+            contacts[author[:2]] = contact
+            rows.append((id_, author, in_utf8(message, encoding)))
+    signatures = map_signatures(repository, contacts)
     return [
-        Signature(*stated, name.strip(), address.lower())
-        for stated, (name, _, address) in zip(named, rows, strict=True)
+        Commit(i, tuple(parents[i]), by.time, signatures[by[:2]], message, offset_minutes(by.zone))
+        for i, by, message in rows
     ]
+
+
+def map_signatures(
+    repository: Repository, contacts: Mapping[tuple[str, str], bytes]
+) -> dict[tuple[str, str], Signature]:
+    """By name and address, each given with its `Name <address>` as it is stored."""
+    mapped = zip(contacts, apply_mailmap(repository, list(contacts.values())), strict=True)
+    return {stated: Signature(*stated, *canonical) for stated, canonical in mapped}
 
 
 def message_snippet(message: bytes, commit: str = "") -> Snippet:
@@ -105,18 +86,3 @@ def generations(commits: Sequence[Commit]) -> dict[str, int]:
     for commit in commits:
         depth[commit.id] = 1 + max((depth.get(parent, 0) for parent in commit.parents), default=0)
     return depth
-
-
-def _mailmap_config(repository: Repository) -> dict[str, str]:
-    """Point git to the revision's .mailmap and then the work tree's, cleaned of BOM and CR."""
-    content = [repository.read(".mailmap")]
-    local = repository.work_tree and repository.work_tree / ".mailmap"
-    if local and local.is_file() and not local.is_symlink():
-        content.append(local.read_bytes())
-    mailmap = repository.git.folder / "mailmap"
-    mailmap.write_bytes(b"".join(line + b"\n" for each in content for line in split_lines(each)))
-    return {
-        "GIT_CONFIG_COUNT": "1",
-        "GIT_CONFIG_KEY_0": "mailmap.file",
-        "GIT_CONFIG_VALUE_0": str(mailmap),
-    }

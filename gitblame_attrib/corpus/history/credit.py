@@ -11,7 +11,7 @@ from gitblame_attrib.corpus.history.commits import Commit, Signature, map_signat
 from gitblame_attrib.corpus.identities import Identity, identify, machine, mixed_signatures
 from gitblame_attrib.corpus.names import forge_account, full_names, mailboxes
 from gitblame_attrib.git.repository import Repository
-from gitblame_attrib.snippet import to_text
+from gitblame_attrib.text import to_text
 
 _CO_AUTHOR = rb"[ \t*]*co-?(?:authored|developed|written)[- ]by:"
 _CONTACT = rb"[ \t]*([^<>\r\n]*)(?:<([^<>\r\n]*)>)?"
@@ -50,8 +50,9 @@ class Credit:
 
     @cached_property
     def _mapped(self) -> dict[tuple[str, str], Signature]:
-        named = sorted({each for commit in self._history for each in _co_authors(commit.message)})
-        return dict(zip(named, map_signatures(self._repository, named), strict=True))
+        named = {each for commit in self._history for each in _co_authors(commit.message)}
+        contacts = {(name, address): f"{name} <{address}>".encode() for name, address in named}
+        return map_signatures(self._repository, contacts)
 
     @cached_property
     def _identities(self) -> dict[Signature, Identity]:

@@ -128,7 +128,7 @@ class Evidence:
         blamed = blame_files(self.repository, wanted, self.ignored, self.workers)
         self.left_out.files.update((path, left_out.MISSING) for path in wanted if not blamed[path])
         files = [file for file in blamed.values() if file]
-        owners = {stretch.commit for file in files for stretch in file.stretches}
+        owners = {entry.commit for file in files for entry in file.entries}
         reasons = {id_: self.why_not_own(c) for id_, c in self.commits.items() if id_ in owners}
         owned: dict[str, list[tuple[Snippet, BlamedFile]]] = {
             id_: [] for id_, reason in reasons.items() if not reason
@@ -202,7 +202,7 @@ def _with_reasons(
     file: BlamedFile, reasons: Mapping[str, str | None], dropped: _DroppedLines
 ) -> Iterator[tuple[tuple[str, str | None], int]]:
     """So many lines at a time: their commit, and why it did not write them, if it did not."""
-    for commit, path, first, length in file.stretches:
+    for commit, path, first, length in file.entries:
         reason = reasons[commit]
         if not reason and path != file.path and looks_vendored(path):
             reason = left_out.VENDORED

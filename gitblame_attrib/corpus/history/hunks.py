@@ -2,7 +2,6 @@
 
 import marshal
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, filterfalse, groupby, starmap
@@ -17,15 +16,14 @@ from gitblame_attrib.corpus.filters.paths import (
     why_not_loaded,
 )
 from gitblame_attrib.corpus.history.changes import Change, Dropped, split_change
-from gitblame_attrib.git.command import unparsed
-from gitblame_attrib.git.patches import PATCH_OPTIONS, FilePatch, parse_patch
-from gitblame_attrib.git.repository import Repository, as_lines
-from gitblame_attrib.git.touched import DIFF_TREE as DIFF_TREE
-from gitblame_attrib.git.touched import Touched, touched_files
-from gitblame_attrib.snippet import Snippet, split_lines
+from gitblame_attrib.git.diffs import DiffEntry, commit_diffs, commit_patches
+from gitblame_attrib.git.patches import FilePatch, parse_patch
+from gitblame_attrib.git.records import split_object
+from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.snippet import Snippet
+from gitblame_attrib.text import split_lines, to_text
 from gitblame_attrib.workers import Codec, Workers, chunks
 
-COMMIT_LINE = re.compile(rb"\n([0-9a-f]{40}(?:[0-9a-f]{24})?)(?=\n)")
 MAX_ADDED_BYTES = 1 << 20
 """Nobody types more into one file for one commit, and many such commits would fill the memory."""
 _COMMITS_AT_ONCE = 250
@@ -74,17 +72,17 @@ def read_changes(
 def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
     """Those of the commits that .git-blame-ignore-revs lists."""
     lines = split_lines(repository.settings.read(".git-blame-ignore-revs"))
-    listed = {line.partition(b"#")[0].strip().lower().decode("latin-1") for line in lines}
+    listed = {to_text(line.partition(b"#")[0]).strip().lower() for line in lines}
     return listed.intersection(commits)
 
 
 def _read(
     repository: Repository, ids: Sequence[str], paths: PathFilter, skip_vendored: bool
 ) -> dict[str, CommitChange]:
-    touched = touched_files(repository, ids)
-    versions = {(e.path, e.blobs[0]) for all_ in touched.values() for e in all_ if e.blobs}
+    touched = dict(zip(ids, commit_diffs(repository.git, ids), strict=True))
+    versions = {(e.path, blob) for diff in touched.values() for e in diff if (blob := e.blob)}
     known = source_languages(repository, versions, paths)
-    entries = {i: [e for e in touched[i] if e.blobs and (e.path, e.blobs[0]) in known] for i in ids}
+    entries = {i: [e for e in touched[i] if (e.path, e.blob) in known] for i in ids}
     source = {path for path, _ in known}
     unloadable, sizes = _unloadable(repository, touched, source)
     # Updates of vendored code can be most of a history's patches, and would be left out anyway.
@@ -105,23 +103,32 @@ def _read(
                 yield from _patches(repository, [id_], _only(rest, unloadable[id_]))
 
     written, records = {}, repository.contents(wanted)
-    totals = accumulate(sum(sizes.get(b, 0) for e in entries[i] for b in e.blobs) for i in wanted)
+    totals = accumulate(
+        sum(sizes.get(b, 0) for e in entries[i] for b in (e.old, e.new)) for i in wanted
+    )
     batch_of = {id_: total // _BYTES_AT_ONCE for id_, total in zip(wanted, totals, strict=True)}
     for _, group in groupby(wanted, batch_of.get):
         for id_, patch in patches(list(group)):
-            languages = {entry.path: known[entry.path, entry.blobs[0]] for entry in entries[id_]}
-            created = {entry.path for entry in touched[id_] if entry.status == b"A"}
+            languages = {
+                entry.path: known[entry.path, blob]
+                for entry in entries[id_]
+                if (blob := entry.blob)
+            }
+            created = {entry.path for entry in touched[id_] if entry.status == "A"}
             written[id_] = change = _written(patch, paths, id_, languages)
-            header, _, message = records[id_].partition(b"\n\n")
-            changed, is_first = {each.path for each in change.snippets}, b"\nparent " not in header
+            headers, message = split_object(records[id_])
+            changed, is_first = (
+                {each.path for each in change.snippets},
+                b"parent" not in dict(headers),
+            )
             imported = imported_files(message, created, changed, is_first=is_first)
             change.drop(imported, left_out.IMPORTED)
     changes = {}
     for id_ in ids:
         change = written.get(id_, Change())
-        blobs = {entry.path: entry.blobs[0] for entry in entries[id_]}
+        blobs = {entry.path: blob for entry in entries[id_] if (blob := entry.blob)}
         change.skipped.update((path, why) for path, why in unloadable[id_].items() if path in blobs)
-        admitted = any(entry.blobs and paths.admits(entry.path) for entry in touched[id_])
+        admitted = any(entry.blob and paths.admits(entry.path) for entry in touched[id_])
         changes[id_] = CommitChange(change, blobs, admitted)
     return changes
 
@@ -147,7 +154,7 @@ def _written(patch: bytes, paths: PathFilter, commit: str, languages: Mapping[st
 
 
 def _unloadable(
-    repository: Repository, touched: dict[str, list[Touched]], source: set[str]
+    repository: Repository, touched: dict[str, list[DiffEntry]], source: set[str]
 ) -> tuple[dict[str, dict[str, str]], dict[str, int]]:
     """By commit, why git can't or shouldn't load a path that the source files' patterns match.
 
@@ -159,7 +166,8 @@ def _unloadable(
         for id_, entries in touched.items()
         for entry in entries
         if entry.path in source or _pathspec(entry.path) in patterns
-        for blob in (*entry.blobs, *entry.links)
+        for blob in (entry.new_blob, entry.old_blob)
+        if blob
     ]
     sizes = repository.sizes({blob for _, _, blob in blobs})
     found: dict[str, dict[str, str]] = {id_: {} for id_ in touched}
@@ -172,15 +180,8 @@ def _unloadable(
 def _patches(
     repository: Repository, ids: Sequence[str], pathspecs: Sequence[str] = ()
 ) -> Iterator[tuple[str, bytes]]:
-    if not ids:
-        return
-    options = *PATCH_OPTIONS, "--textconv"  # the view's only converter is our own, for notebooks
-    output = repository.git.run(*DIFF_TREE, *options, "--", *pathspecs, stdin=as_lines(ids))
-    _, *parts = COMMIT_LINE.split(b"\n" + output)
-    del output
-    if len(parts) != 2 * len(ids):
-        raise unparsed("diff-tree")
-    yield from zip(map(bytes.decode, parts[::2]), parts[1::2], strict=True)
+    # The view's only converter is our own, for notebooks.
+    return zip(ids, commit_patches(repository.git, ids, pathspecs, textconv=True), strict=True)
 
 
 def _only(wanted: set[str], unwanted: Iterable[str] = ()) -> list[str]:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from gitblame_attrib.corpus.filters.paths import why_not_loaded
 from gitblame_attrib.git.repository import Repository
-from gitblame_attrib.snippet import Snippet, split_lines
+from gitblame_attrib.snippet import Snippet
+from gitblame_attrib.text import split_lines
 
 
 def places_today(

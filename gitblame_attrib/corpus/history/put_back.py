@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.duplicates import MIN_DUPLICATE_BYTES
 from gitblame_attrib.corpus.filters.paths import why_not_loaded
-from gitblame_attrib.corpus.history.changes import Change, essences
+from gitblame_attrib.corpus.history.changes import Change, normalized_lines
+from gitblame_attrib.git.diffs import commit_diffs
 from gitblame_attrib.git.repository import Repository
-from gitblame_attrib.git.touched import touched_files
 from gitblame_attrib.notebook import as_source
-from gitblame_attrib.snippet import split_lines
+from gitblame_attrib.text import split_lines
 from gitblame_attrib.workers import Codec, Workers, chunks
 
 _COMMITS_AT_ONCE = 1_000
-_Row = tuple[str, str, str, bytes]
+_Row = tuple[str, str, str, str]
 """A commit, a path that it touches, the blob that it leaves or else deletes, and git's letter."""
 
 
@@ -32,11 +32,11 @@ def find_put_back(
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for rows in _versions(repository, list(authors), workers):
         for commit, path, blob, status in rows:
-            if status == b"D":
+            if status == "D":
                 deleted[path] = blob
             elif first_author.setdefault(blob, authors[commit]) != authors[commit]:
                 found[commit][path] = blob
-            elif status == b"A" and deleted.get(path, blob) != blob:
+            elif status == "A" and deleted.get(path, blob) != blob:
                 found[commit][path] = deleted[path]
     return dict(found)
 
@@ -64,7 +64,7 @@ def drop_put_back(
     known: dict[str, dict[str, set[bytes]]] = defaultdict(dict)
     for (id_, path), blob in wanted.items():
         if blob in contents:
-            known[id_][path] = set(essences(split_lines(as_source(path, contents[blob]))))
+            known[id_][path] = set(normalized_lines(split_lines(as_source(path, contents[blob]))))
     for id_, lines in known.items():
         changes[id_].drop_lines(lines, left_out.PUT_BACK)
 
@@ -73,8 +73,8 @@ def _versions(repository: Repository, ids: Sequence[str], workers: Workers) -> l
     """In batches from the oldest commit on, so that the cache outlives new commits."""
 
     def read(batch: Sequence[str]) -> list[_Row]:
-        touched = touched_files(repository, batch)
-        return [(i, e.path, e.blobs[0], e.status) for i in batch for e in touched[i] if e.blobs]
+        diffs = zip(batch, commit_diffs(repository.git, batch), strict=True)
+        return [(i, e.path, blob, e.status) for i, diff in diffs for e in diff if (blob := e.blob)]
 
     setting = sorted(repository.shallow), repository.state
     codec: Codec[Sequence[str], list[_Row]] = Codec(

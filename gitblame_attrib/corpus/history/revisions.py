@@ -1,7 +1,6 @@
 """A commit or a range that the user names, as samples."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from gitblame_attrib.corpus.filters.left_out import SHALLOW, LeftOut
 from gitblame_attrib.corpus.filters.paths import reasons_to_leave_out
@@ -12,8 +11,7 @@ from gitblame_attrib.corpus.history.hunks import read_changes
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.refusals import nothing_left
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.git.command import GitError
-from gitblame_attrib.git.repository import Repository, resolve_commit
+from gitblame_attrib.git.repository import Repository, resolve_commit, resolve_range
 from gitblame_attrib.snippet import Sample
 
 
@@ -56,19 +54,16 @@ def read_revisions(
 
 
 def _resolve(repository: Repository, name: str) -> list[str]:
-    ids: Sequence[str | None] = [resolve_commit(repository.origin, name)]
-    if ".." in name:
-        try:
-            ids = repository.origin.line("rev-list", "--end-of-options", name, "--").split()
-        except GitError:
-            ids = [None]
-    if not ids:
+    ids = resolve_range(repository.origin, name) if ".." in name else None
+    if ".." not in name and (commit := resolve_commit(repository.origin, name)):
+        ids = [commit]
+    if ids == []:
         raise InputError(f"The range {name} has no commits; write it as OLDER..NEWER.")
-    if None in ids:
+    if ids is None:
         deepen = ", or run `git fetch --unshallow`, as the clone is shallow" * bool(
             repository.shallow
         )
         raise InputError(
             f"{name} is neither a file nor a commit; check the path or the revision{deepen}."
         )
-    return list(filter(None, ids))
+    return ids

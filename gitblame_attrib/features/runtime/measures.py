@@ -10,7 +10,8 @@ from typing import NamedTuple
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.runtime.sandbox import Limits, run_sandboxed
-from gitblame_attrib.snippet import Sample, split_lines, to_text
+from gitblame_attrib.snippet import Sample
+from gitblame_attrib.text import split_lines, to_text
 from gitblame_attrib.workers import Workers
 
 _MB = 1 << 20
@@ -64,7 +65,7 @@ _CALLS = re.compile(rb"^(function|library) (\d{1,18}) (.+)$", re.MULTILINE)
 _ARGUMENTS = re.compile(rb"(?<!operator)(?<!operator<)<[^<>]*>|\([^()]+\)|\[abi:\w+\]")
 
 
-class Run(NamedTuple):
+class Execution(NamedTuple):
     path: str
     measures: dict[str, float]
     failure: str | None = None
@@ -86,7 +87,9 @@ class Runner:
             raise InputError(f"gcc fails in the sandbox ({reason}); mend it, or leave out --run.")
         self._monitor = built.output
 
-    def run_all(self, samples: Sequence[Sample], masker: Masker, workers: Workers) -> list[Run]:
+    def run_all(
+        self, samples: Sequence[Sample], masker: Masker, workers: Workers
+    ) -> list[Execution]:
         """A run for each sample, which must be a whole file."""
         snippets = [snippet for sample in samples for snippet in sample.snippets]
         if not all(snippet.whole_file for snippet in snippets):
@@ -98,15 +101,15 @@ class Runner:
             raise InputError("--run is for C and C++ programs, and there are none; leave it out.")
         return workers.map(lambda sample: self.run(sample, masker), samples, "Running programs")
 
-    def run(self, sample: Sample, masker: Masker) -> Run:
+    def run(self, sample: Sample, masker: Masker) -> Execution:
         (snippet,) = sample.snippets
         measures: dict[str, float] = {"run.built": 0, "run.finished": 0}
         if not (compiler := _COMPILERS.get(snippet.language)):
-            return Run(snippet.path, measures, NOT_A_PROGRAM)
+            return Execution(snippet.path, measures, NOT_A_PROGRAM)
         script = _BUILD.format(compiler=compiler, linker=compiler.split()[0])
         built = run_sandboxed(script, {"source": snippet.text + b"\n"}, BUILD_LIMITS)
         if built.status != 0:
-            return Run(snippet.path, measures, NOT_BUILT)
+            return Execution(snippet.path, measures, NOT_BUILT)
         instructions, _, program = built.output.partition(b"\n")
         measures |= {"run.built": 1, "run.assembly_instructions": int(instructions)}
         given = {"monitor": self._monitor, "program": program, "input": self._input}
@@ -115,23 +118,23 @@ class Runner:
         ended_by, kilobytes, microseconds = map(int, usage.groups()) if usage else (0, 0, 0)
         if ran.status != 0 or ended_by or not usage:
             failure = OUT_OF_TIME if ran.status is None else _failure_of(ended_by)
-            return Run(snippet.path, measures, failure)
+            return Execution(snippet.path, measures, failure)
         calls: Counter[str] = Counter()
         for kind, count, name in _functions(ran.output):
             column = f"run.{kind}.{to_text(masker.code(name, sample.own_names))}"
             calls[column] = calls[column] + count if kind == "function" else 1
             calls["run.calls"] += count * (kind == "function")
         used = {"run.peak_memory_kb": kilobytes, "run.processor_seconds": microseconds / 1e6}
-        return Run(snippet.path, measures | {"run.finished": 1} | used | dict(calls))
+        return Execution(snippet.path, measures | {"run.finished": 1} | used | dict(calls))
 
 
-def with_missing_values(runs: Sequence[Run]) -> list[dict[str, float | None]]:
+def with_missing_values(runs: Sequence[Execution]) -> list[dict[str, float | None]]:
     """Each run's measures. One that failed has None in every column that it could not fill."""
     missing = dict.fromkeys(set(_ALWAYS).union(*(run.measures for run in runs)))
     return [{**(missing if run.failure else {}), **run.measures} for run in runs]
 
 
-def run_notes(runs: Sequence[Run]) -> list[str]:
+def run_notes(runs: Sequence[Execution]) -> list[str]:
     failed = defaultdict(list)
     for run in runs:
         if run.failure:

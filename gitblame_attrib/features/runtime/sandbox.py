@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.snippet import to_text
+from gitblame_attrib.text import to_text
 
 _SYSTEM_FOLDERS = ("/usr", "/bin", "/lib", "/lib64")
 _NOBODY = 65_534

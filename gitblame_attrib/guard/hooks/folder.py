@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from gitblame_attrib.guard.places import digest, make_private
-from gitblame_attrib.storage.files import replacing
+from gitblame_attrib.guard.places import digest
+from gitblame_attrib.storage.files import make_private, replacing
 
 CHECKING_HOOKS = ("pre-commit", "commit-msg", "pre-push")
 REDATING_HOOKS = ("post-commit", "post-merge", "post-applypatch", "reference-transaction")

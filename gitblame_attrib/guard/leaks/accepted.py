@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.guard.results import Leak
+from gitblame_attrib.text import to_text, without_bom
 
 _ACCEPTED, _SHOWN = "accepted", "shown"
 
@@ -59,7 +60,7 @@ def _add(path: Path, ids: Iterable[str]) -> None:
 
 
 def _read(path: Path) -> set[str]:
-    text = path.read_text("utf-8-sig", "replace") if path.exists() else ""
+    text = to_text(without_bom(path.read_bytes())) if path.exists() else ""
     return set(re.findall(r"(?m)^[ \t]*([0-9a-f]{10})\b", text.lower()))
 
 

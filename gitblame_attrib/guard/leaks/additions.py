@@ -1,6 +1,5 @@
 """All that a commit or the index adds, to files of every kind."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -8,17 +7,16 @@ from posixpath import basename
 from typing import NamedTuple, TypeVar
 
 from gitblame_attrib.corpus.filters.paths import PathFilter, why_not_loaded
-from gitblame_attrib.corpus.history.hunks import COMMIT_LINE, DIFF_TREE
+from gitblame_attrib.git import diffs
 from gitblame_attrib.git.clone import LIST_PRESENT
 from gitblame_attrib.git.command import Git
-from gitblame_attrib.git.patches import PATCH_OPTIONS, FilePatch, Hunk, parse_patch
+from gitblame_attrib.git.diffs import ABSENT, SUBMODULE, DiffEntry
+from gitblame_attrib.git.patches import FilePatch, Hunk, parse_patch
 from gitblame_attrib.git.records import Record
-from gitblame_attrib.git.repository import as_lines, object_sizes
-from gitblame_attrib.snippet import split_lines
+from gitblame_attrib.git.repository import as_lines, object_sizes, read_objects
+from gitblame_attrib.text import split_lines
 from gitblame_attrib.workers import chunks
 
-_RAW = ("-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
-_SUBMODULE, _ABSENT = b"160000", b"000000"
 _COMMITS_AT_ONCE = 100
 _BYTES_AT_ONCE = 8 << 20
 _SMALL_BYTES = 100_000
@@ -52,15 +50,7 @@ class Additions:
     """Source files that are too large for a patch, or missing, with the reason."""
 
 
-class _Entry(NamedTuple):
-    path: str
-    mode: bytes
-    new: str
-    old: str | None
-    """None where there was no file."""
-
-
-class _Survey(NamedTuple):
+class _Plan(NamedTuple):
     """One comparison before its patch is made."""
 
     additions: Additions
@@ -73,22 +63,19 @@ class _Survey(NamedTuple):
     def with_patch(self, git: Git, patch: bytes) -> Additions:
         files = list(parse_patch(patch))
         for file in self.whole:
-            if lines := split_lines(git.run("cat-file", "blob", file.blob)):
+            if lines := split_lines(read_objects(git, [file.blob])[file.blob]):
                 files.append(FilePatch(file.path, [Hunk([(1, lines)])]))
         return replace(self.additions, files=files)
 
 
 def staged_additions(git: Git, parents: Sequence[str], paths: PathFilter) -> Additions:
     """What the index has and none of the parents does."""
-    diff = ("diff-index", "--cached", "--ita-invisible-in-index")
 
     def against(base: str) -> Additions:
-        raw = b"index\0" + git.run(*diff, *_RAW, base, "--")
-        (survey,) = _survey(git, _entries(raw), paths)
-        patch = git.run(*diff, *PATCH_OPTIONS, base, *_all_but(survey.unwanted))
-        return survey.with_patch(git, patch)
+        (plan,) = _plan(git, [diffs.staged_diff(git, base)], paths)
+        return plan.with_patch(git, diffs.staged_patch(git, base, _all_but(plan.unwanted)))
 
-    return _common([against(base) for base in parents or [_empty_tree(git)]])
+    return _common([against(base) for base in parents or [diffs.empty_tree(git)]])
 
 
 def committed_additions(
@@ -105,8 +92,7 @@ def object_additions(git: Git, id_: str, kind: str) -> Additions:
     """All of a tree or a blob that is sent without a commit."""
     if kind == "blob":
         return Additions([ChangedFile(id_[:10], id_, present_sizes(git, [id_]).get(id_))])
-    raw = b"tree\0" + git.run("diff-tree", "-r", *_RAW, _empty_tree(git), id_)
-    return _survey(git, _entries(raw), PathFilter())[0].additions
+    return _plan(git, [diffs.tree_diff(git, id_)], PathFilter())[0].additions
 
 
 def present_sizes(git: Git, blobs: Iterable[str]) -> dict[str, int]:
@@ -129,70 +115,49 @@ def batches(items: Iterable[_Item], size: Callable[[_Item], int]) -> Iterator[li
         yield batch
 
 
-def _empty_tree(git: Git) -> str:
-    return git.line("hash-object", "-t", "tree", "--stdin")
-
-
 def _compare(git: Git, pairs: Sequence[str], paths: PathFilter) -> Iterator[Additions]:
-    surveys = _survey(git, _entries(git.run(*DIFF_TREE, *_RAW, stdin=as_lines(pairs))), paths)
-    for unwanted, group in groupby(zip(pairs, surveys, strict=True), lambda row: row[1].unwanted):
+    plans = _plan(git, diffs.commit_diffs(git, pairs), paths)
+    for unwanted, group in groupby(zip(pairs, plans, strict=True), lambda row: row[1].unwanted):
         for batch in batches(group, lambda row: row[1].size):
-            asked = as_lines(pair for pair, _ in batch)
-            output = git.run(*DIFF_TREE, *PATCH_OPTIONS, *_all_but(unwanted), stdin=asked)
-            patches = COMMIT_LINE.split(b"\n" + output)[2::2]
-            for (_, survey), patch in zip(batch, patches, strict=True):
-                yield survey.with_patch(git, patch)
+            patches = diffs.commit_patches(git, [pair for pair, _ in batch], _all_but(unwanted))
+            for (_, plan), patch in zip(batch, patches, strict=True):
+                yield plan.with_patch(git, patch)
 
 
-def _entries(raw: bytes) -> list[list[_Entry]]:
-    """The files of each comparison. A field that is not a file's starts the next comparison."""
-    comparisons: list[list[_Entry]] = []
-    fields = iter(raw.split(b"\0")[:-1])
-    for row in fields:
-        if not row.startswith(b":"):
-            comparisons.append([])
-            continue
-        old_mode, mode, old, new, _ = row[1:].split()
-        before = None if old_mode in (_ABSENT, _SUBMODULE) else old.decode()
-        comparisons[-1].append(_Entry(os.fsdecode(next(fields)), mode, new.decode(), before))
-    return comparisons
+def _plan(git: Git, comparisons: Sequence[list[DiffEntry]], paths: PathFilter) -> list[_Plan]:
+    blobs = (blob for diff in comparisons for e in diff for blob in (e.old_blob, e.new_blob))
+    sizes = present_sizes(git, set(filter(None, blobs)))
+    return [_plan_one(entries, sizes, paths) for entries in comparisons]
 
 
-def _survey(git: Git, comparisons: Sequence[list[_Entry]], paths: PathFilter) -> list[_Survey]:
-    every = [entry for entries in comparisons for entry in entries]
-    blobs = {entry.new for entry in every if entry.mode not in (_ABSENT, _SUBMODULE)}
-    sizes = present_sizes(git, blobs | {entry.old for entry in every if entry.old})
-    return [_survey_one(entries, sizes, paths) for entries in comparisons]
-
-
-def _survey_one(entries: list[_Entry], sizes: dict[str, int], paths: PathFilter) -> _Survey:
+def _plan_one(entries: list[DiffEntry], sizes: dict[str, int], paths: PathFilter) -> _Plan:
     additions, unwanted, total, whole = Additions(), [], 0, []
-    deleted = {each.old: each.path for each in entries if each.old and each.mode == _ABSENT}
+    deleted = {each.old: each.path for each in entries if each.old_blob and each.new_mode == ABSENT}
     by_name = {basename(path): blob for blob, path in deleted.items()}
     others = list(deleted)[:_RENAME_CANDIDATES]
-    for path, mode, new, old in entries:
+    for entry in entries:
+        path, mode, new, old = entry.path, entry.new_mode, entry.new, entry.old_blob
         known = old or (new if new in deleted else by_name.get(basename(path)))
         before = (known,) if known else tuple(others)
-        file = ChangedFile(path, new, sizes.get(new), before, not old, mode == _SUBMODULE)
-        if mode != _ABSENT:
+        file = ChangedFile(path, new, sizes.get(new), before, not old, mode == SUBMODULE)
+        if mode != ABSENT:
             additions.changed.append(file)
-        has_blob = mode not in (_ABSENT, _SUBMODULE)
-        versions = [sizes.get(blob) for blob in (new if has_blob else None, old) if blob]
+        versions = [sizes.get(blob) for blob in (entry.new_blob, old) if blob]
         size, is_source = sum(filter(None, versions)), bool(paths.language(path))
         if not any(map(why_not_loaded, versions)) and (is_source or size <= _SMALL_BYTES):
             total += size
             continue
         unwanted.append(path)
-        if is_source and has_blob:
+        if is_source and entry.new_blob:
             if reason := why_not_loaded(file.size):
                 additions.unpatched[path] = reason
             else:
                 whole.append(file)
-    return _Survey(additions, unwanted, total, whole)
+    return _Plan(additions, unwanted, total, whole)
 
 
 def _all_but(paths: Sequence[str]) -> list[str]:
-    return ["--", ":(top)", *(f":(top,exclude,literal){path}" for path in paths)]
+    return [":(top)", *(f":(top,exclude,literal){path}" for path in paths)]
 
 
 def _common(against_parents: Sequence[Additions]) -> Additions:

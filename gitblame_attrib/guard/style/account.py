@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from gitblame_attrib.corpus.filters.paths import PathFilter
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Stamp, read_records
-from gitblame_attrib.guard.cache import Cache
 from gitblame_attrib.guard.pending import committed_changes
 from gitblame_attrib.guard.style.judge import Judge
 from gitblame_attrib.guard.style.scorer import Scores
 from gitblame_attrib.storage.archive import Archive
+from gitblame_attrib.storage.cache import Cache
 
 ACCOUNT_COMMITS = 50
 """An account is judged by this many of its newest commits."""

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from gitblame_attrib.corpus.filters.duplicates import Originals
 from gitblame_attrib.corpus.folders import AuthorFolders
-from gitblame_attrib.corpus.gathering import Corpus, identify_everybody, make_sample
+from gitblame_attrib.corpus.gathering import Corpus, build_corpus, identify_everybody
 from gitblame_attrib.corpus.history.commits import Commit, Signature
 from gitblame_attrib.corpus.history.evidence import Evidence
 from gitblame_attrib.corpus.identities import Identity
@@ -23,7 +22,6 @@ _Found = tuple[int, Commit]
 def read_authors(readers: Sequence[Reader], me: Collection[str] = ()) -> Corpus:
     """Samples by author, oldest first. `me` are addresses, whose owners get more commits."""
     people = identify_everybody(readers)
-    corpus = Corpus([], {identity.key: identity for identity in people.values()}, [])
     by_author: dict[str, dict[str, _Found]] = defaultdict(dict)
     histories = {n: reader for n, reader in enumerate(readers) if isinstance(reader, Evidence)}
     for number, reader in histories.items():
@@ -33,24 +31,20 @@ def read_authors(readers: Sequence[Reader], me: Collection[str] = ()) -> Corpus:
         author: sorted(found.values(), key=lambda each: (each[1].time, each[1].message))
         for author, found in by_author.items()
     }
-    mine = {key for key in work if not set(me).isdisjoint(corpus.identities[key].addresses)}
+    mine = work.keys() & {who.key for who in people.values() if set(me).intersection(who.addresses)}
     others = sorted(work.keys() - mine, key=lambda key: (_regularity(work[key]), key))[-AUTHORS:]
     chosen = {key: work[key][-COMMITS_EACH:] for key in others}
     chosen.update((key, work[key][-OWN_COMMITS:]) for key in mine)
 
-    samples: list[Sample] = []
-    originals = Originals()
-    for number, reader in histories.items():
-        commits = [c for found in chosen.values() for source, c in found if source == number]
-        code = reader.hunks([commit.id for commit in commits])
-        for commit in sorted(commits, key=lambda c: (reader.generation[c.id], c.message)):
-            if kept := originals.split(code[commit.id] + reader.message(commit.id))[0]:
-                samples.append(make_sample(commit, people[commit.signature].key, kept, number))
-    for number, each in enumerate(readers):
-        if isinstance(each, AuthorFolders):
-            samples += _files(each, people, me, number)
-        corpus.notes += source_notes(each)
-    corpus.samples = sorted(samples, key=lambda sample: (sample.author, sample.time or 0))
+    code = {
+        number: reader.hunks([c.id for own in chosen.values() for n, c in own if n == number])
+        for number, reader in histories.items()
+    }
+    folders = ((n, reader) for n, reader in enumerate(readers) if isinstance(reader, AuthorFolders))
+    files = [sample for number, reader in folders for sample in _files(reader, people, me, number)]
+    corpus = build_corpus(readers, people, code, files)
+    corpus.notes = [note for reader in readers for note in source_notes(reader)]
+    corpus.samples.sort(key=lambda sample: (sample.author, sample.time or 0))
     return corpus
 
 

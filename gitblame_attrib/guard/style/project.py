@@ -13,13 +13,13 @@ from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.command import GitError
 from gitblame_attrib.git.records import read_records
-from gitblame_attrib.guard.cache import Cache
 from gitblame_attrib.guard.profile import Profile
 from gitblame_attrib.guard.style.discount import Discount
 from gitblame_attrib.guard.style.reference import ENOUGH_AUTHORS, ReferenceAuthors, to_handles
 from gitblame_attrib.guard.style.scorer import Scorer, Scores, sizes_of
 from gitblame_attrib.snippet import CHANNELS, Sample
 from gitblame_attrib.storage.archive import Archive
+from gitblame_attrib.storage.cache import Cache
 from gitblame_attrib.vectors import Vectors
 
 if TYPE_CHECKING:

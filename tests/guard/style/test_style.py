@@ -156,8 +156,8 @@ def test_the_cache_is_private_outside_the_clone_and_changes_no_result(cli, ghost
     expected = cli("check", "--json", "--no-cache").json
     assert not (tmp_path / "cache").exists()
     assert cli("check", "--json").json == cli("check", "--json").json == expected
-    kept = list((tmp_path / "cache/blame-attrib/guard").glob("*-*"))
-    assert len(kept) == 2
+    kept = list((tmp_path / "cache/blame-attrib/guard").iterdir())
+    assert [path.name for path in kept] == ["cache.db"]
     for path in kept:
         assert path.stat().st_mode & 0o077 == 0
         path.write_bytes(b"damaged")

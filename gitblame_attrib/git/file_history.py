@@ -1,26 +1,20 @@
 """The few commits that matter to each file, so that blame need not walk all the others."""
 
-import os
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 
+from gitblame_attrib.git.diffs import commit_diffs
 from gitblame_attrib.git.repository import REGULAR_MODES, Repository, as_lines
 
-_LOG = (
-    *("log", "--topo-order", "--root", "--diff-merges=first-parent", "--format=%H %P"),
-    *("--raw", "--no-renames", "--no-abbrev", "-z"),
-)
-
-
-_Changes = dict[str, dict[bytes, bytes | None]]
+_Changes = dict[str, dict[str, str | None]]
 """By commit and path, the blob that differs from the first parent's; None if no file is left."""
-_Version = tuple[int, str, bytes | None]
+_Version = tuple[int, str, str | None]
 """A commit's step in its chain, the commit, and the blob."""
 
 
 @dataclass(frozen=True)
-class Shortcut:
+class ReducedHistory:
     """A history in which blame gives one file the same answer as in the real one."""
 
     parents: dict[str, list[str]]
@@ -33,7 +27,7 @@ class Shortcut:
         return as_lines([*rows, *self.exits])
 
 
-class Lineage:
+class FileHistories:
     """Cuts history into chains of first parents, and lists each path's versions in each chain."""
 
     def __init__(self, repository: Repository) -> None:
@@ -43,7 +37,7 @@ class Lineage:
         """Each commit's chain, named by its newest commit, and its steps from there."""
         self._forks: dict[str, str] = {}
         """The commit that each chain branches off from, or "" at a root."""
-        self._versions: dict[str, dict[bytes, list[_Version]]] = {}
+        self._versions: dict[str, dict[str, list[_Version]]] = {}
         for chain in self._parents:  # children come first
             if chain not in self._places:
                 self._add_chain(chain, changes)
@@ -70,9 +64,9 @@ class Lineage:
             commit = same
         return commit
 
-    def shortcut(self, start: str, path: str) -> Shortcut:
+    def reduced(self, start: str, path: str) -> ReducedHistory:
         """`start` is a commit that changed the path."""
-        found, waiting = Shortcut({}, set()), [start]
+        found, waiting = ReducedHistory({}, set()), [start]
         while waiting:
             if (commit := waiting.pop()) in found.parents:
                 continue
@@ -87,12 +81,11 @@ class Lineage:
                     found.parents[commit].append(parent)
         return found
 
-    def _version(self, commit: str, path: str) -> tuple[str, bytes | None]:
+    def _version(self, commit: str, path: str) -> tuple[str, str | None]:
         """The nearest of a commit and its first parents that changed a path, and the blob."""
-        name = os.fsencode(path)
         while commit:
             chain, step = self._places[commit]
-            versions = self._versions[chain].get(name, ())
+            versions = self._versions[chain].get(path, ())
             if (index := bisect_left(versions, (step,))) < len(versions):
                 return versions[index][1:]
             commit = self._forks[chain]
@@ -101,15 +94,10 @@ class Lineage:
 
 def _read_history(repository: Repository) -> tuple[dict[str, list[str]], _Changes]:
     """Each commit's parents and changes."""
-    parents: dict[str, list[str]] = {}
-    changes: _Changes = {}
-    own: dict[bytes, bytes | None] = {}
-    fields = iter(repository.git.fields(*_LOG, repository.revision))
-    for field in fields:
-        if field.startswith((b":", b"\n:")):
-            _, mode, _, blob, _ = field.split(b" ")
-            own[next(fields)] = blob if mode in REGULAR_MODES else None
-        else:
-            commit, *others = field.decode().split()
-            parents[commit], own = others, changes.setdefault(commit, {})
-    return parents, changes
+    parents = dict(reversed(repository.parents([repository.revision]).items()))
+    pairs = [" ".join([commit, *own[:1]]) for commit, own in parents.items()]
+    diffs = zip(parents, commit_diffs(repository.git, pairs), strict=True)
+    return parents, {
+        commit: {e.path: e.new if e.new_mode in REGULAR_MODES else None for e in diff}
+        for commit, diff in diffs
+    }

@@ -1,0 +1,19 @@
+"""Bytes as text. Source stays bytes while it is worked on, and is UTF-8 wherever it is decoded."""
+
+from codecs import BOM_UTF8
+
+
+def without_bom(content: bytes) -> bytes:
+    return content.removeprefix(BOM_UTF8)
+
+
+def split_lines(content: bytes) -> list[bytes]:
+    """A file's lines as git numbers them, without a byte-order mark or line ends."""
+    if not (content := without_bom(content)):
+        return []
+    return content.removesuffix(b"\n").removesuffix(b"\r").replace(b"\r\n", b"\n").split(b"\n")
+
+
+def to_text(raw: bytes) -> str:
+    """For text that is compared or shown. A byte that is not UTF-8 becomes U+FFFD."""
+    return raw.decode(errors="replace")
