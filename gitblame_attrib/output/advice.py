@@ -6,7 +6,7 @@ from gitblame_attrib.guard.advice.results import SHOWN, Advice, Edit, Outcome, S
 from gitblame_attrib.guard.results import FEW_AUTHORS, Place, Verdict
 from gitblame_attrib.output.text import count, percent, printable
 
-_IN_WARNING, _UNUSUAL = 3, 5
+_IN_WARNING, _UNUSUAL = 3, 10
 _EDITS, _LINES = 2, 4
 _APPLY = {"index": "git apply --index", "work tree": "git apply"}
 

@@ -36,6 +36,11 @@ def _wrap(width: int | None, parts: Parts) -> str | None:
     return None if _FROM_TRAILER.search(text) else text  # git drops a line that starts with #
 
 
+def _is_cut_short(reading: Reading, start: int, end: int) -> bool:
+    """A paragraph that leads into a listing or a link ends with no full stop."""
+    return reading.text[start:end] in ("and", "or", "the", "a", "like", "as", "of", "see", "at")
+
+
 def _is_in_code(reading: Reading, start: int, end: int) -> bool:
     """Between backticks, or in an indented listing."""
     before = reading.text[:start]
@@ -63,7 +68,7 @@ HABITS = (
         Form("narrow", "wraps the body before column 62", write=partial(_wrap, 60)),
         Form("80", "wraps the body between columns 73 and 80", write=partial(_wrap, 79)),
         Form("none", "leaves the body's lines unwrapped", write=partial(_wrap, None)))),
-    _habit("body end", layer="prose", forms=(
+    _habit("body end", layer="prose", keep=_is_cut_short, forms=(
         Form("period", "ends paragraphs with a full stop",
              r"(?<=\n)[A-Za-z].* (?P<at>(?P<a>[a-z]++)(?<!etc)\.)(?=\n\n|\Z)", "{a}."),
         Form("none", "ends paragraphs without a full stop",
@@ -84,8 +89,9 @@ HABITS = (
         Form("bare", "leaves names from the code unquoted",
              r"(?<![^\s(])(?P<a>(?=\w+_\w|\w+\()\w++(?:\(\))?)(?=[.,;]?(?:\s|\Z))",
              lambda parts: parts["a"] if re.search(r"\w[_.(]|--\w", parts["a"]) else None))),
-    _habit("function names", keep=_is_in_code, forms=(
-        Form("called", "writes functions as `name()`", r"\b(?=\w+_\w)(?P<a>\w++)\(\)"),
+    _habit("function names", forms=(
+        Form("called", "writes functions as `name()`", r"\b(?=\w+_\w)(?P<a>\w++)\(\)",
+             replaceable=False),  # most bare names are not functions, so they are no model
         Form("bare", "writes names from the code without `()`", r"\b(?=\w+_\w)\w++(?!\()", "{a}"))),
     _habit("closing", hints=("#",), forms=tuple(
         Form(word, f"refers to an issue with `{word} #`", rf"(?<=\n){word}(?= #)", word)

@@ -20,14 +20,18 @@ _docstrings = partial(_comments, languages=PYTHON, mechanical=False, hints=('"""
 def _may_be_an_identifier(reading: Reading, start: int, end: int) -> bool:
     word = reading.text[start:end]
     is_in_code = not is_function_word(word) and re.search(rf"\b{word}\b", reading.code)
-    return bool(is_in_code) or not is_common_word(word)
+    is_disabled_code = re.match(r".*(?:[;{]$| = )", reading.text[end : end + 200], re.MULTILINE)
+    return bool(is_in_code or is_disabled_code) or not is_common_word(word)
 
 
 def _is_no_lone_sentence(reading: Reading, start: int, end: int) -> bool:
     """Several sentences need all their full stops, and code in a comment needs none."""
     comment = re.split(rf"(?m)^{BLANK}*$", reading.comments[max(start - 2_000, 0) : start])[-1]
     first = re.search(r"[A-Za-z']+", comment)
-    return bool(re.search(r"\w[.?!]\s", comment)) or not (first and is_common_word(first[0]))
+    goes_on = re.compile(r"\n *\w").match(reading.comments, end)
+    return bool(goes_on or re.search(r"\w[.?!]\s", comment)) or not (
+        first and is_common_word(first[0])
+    )
 
 
 # fmt: off

@@ -43,9 +43,9 @@ def _triple_quotes(reading: Reading) -> Iterator[Found]:
             yield "double" if found[1] == '"' else "single", *found.span(), {"a": content}
 
 
-def _compares_with_null(reading: Reading, start: int, end: int) -> bool:
-    """`== null` is also true of `undefined`."""
-    return reading.code[end:].lstrip().startswith(("null", "undefined"))
+def _may_convert_types(reading: Reading, start: int, end: int) -> bool:
+    """`==` converts its operands, and only after `typeof` is it known that they need not be."""
+    return not re.search(r"typeof [\w.]+ ?$", reading.code[max(start - 80, 0) : start])
 
 
 def _spellings(name: str, languages: frozenset[str], *spellings: tuple[str, str]) -> Habit:
@@ -63,8 +63,8 @@ HABITS = (
         Form("double", 'quotes strings with `"`', write='"{a}"'),
         Form("single", "quotes strings with `'`", write="'{a}'"))),
     _choice("triple quotes", languages=PYTHON, mechanical=True, finder=_triple_quotes, forms=(
-        Form("double", 'quotes docstrings with `"""`', write='"""{a}"""'),
-        Form("single", "quotes docstrings with `'''`", write="'''{a}'''"))),
+        Form("double", 'writes triple quotes as `"""`', write='"""{a}"""'),
+        Form("single", "writes triple quotes as `'''`", write="'''{a}'''"))),
     _choice("increment", languages=BRACED - {"rust"}, hints=("++", "+="), forms=(
         Form("postfix", "counts with `i++`", rf"{_ALONE}{_NAME}\+\+{_ENDS}", "{a}++"),
         Form("prefix", "counts with `++i`", rf"{_ALONE}\+\+{_NAME}{_ENDS}", "++{a}"),
@@ -110,7 +110,8 @@ HABITS = (
         Form("typed", "annotates what functions return", r"\) ?-> ?[^\n:]+:$"),
         Form("untyped", "leaves functions without annotations", r"def \w+\([^:\n]*\):$"))),
     _choice("optional", languages=PYTHON, hints=("Optional", "| None"), forms=(
-        Form("optional", "writes `Optional[T]`", r"Optional\[(?P<a>[\w.]+)\]", "Optional[{a}]"),
+        Form("optional", "writes `Optional[T]`", r"(?:\b\w+\.)?Optional\[(?P<a>[\w.]+)\]",
+             "Optional[{a}]"),
         Form("union", "writes `T | None`", rf"\b{_NAME} \| None", "{a} | None"))),
     _choice("membership", languages=PYTHON, forms=(
         Form("tuple", "writes `in (a, b)`", r" in \((?P<a>[^()\n,]+,[^()\n]+)\)", " in ({a})"),
@@ -128,7 +129,7 @@ HABITS = (
         Form(word, f"declares with `{word}`", rf"\b{word}(?= )") for word in ("var", "let", "const")
     )),
     replace(_spellings("equality", SCRIPTS, ("===", "==="), ("==", "(?<![=!])==(?!=)")),
-            keep=_compares_with_null),
+            keep=_may_convert_types),
     _choice("function", languages=SCRIPTS, forms=(
         Form("keyword", "writes callbacks with `function`", r"function ?\("),
         Form("arrow", "writes callbacks with `=>`", "=>"))),

@@ -24,11 +24,13 @@ _INDENT = re.compile(r"^[ \t]++(?=.)", re.MULTILINE)
 _NOT_CALLED = (
     "if|for|foreach|while|switch|catch|return|and|or|not|in|is|elif|else|except|assert|import|with"
     "|yield|await|async|function|case|raise|del|lambda|as|match|void|int|char|using|lock|try|let"
+    "|mut|const|dyn|impl|where|move|ref|break|throw|typeof|instanceof|new|delete|default|of|from"
 )
 _LEFT, _RIGHT = r"[\w)\]\"']", r"(?=[\w(\[\"'])"
 _CONTROL = r"^(?P<a>[ \t]++(?:\} ?)?(?:else )?(?:if|for|while|switch)\b.*\))"
 _DEFINITION = r"^(?P<a>[A-Za-z_].*\)(?: const)?)"
 _TYPE = r"\b(?P<a>char|void|int|auto|[A-Z]\w*[a-z]|\w+_t)"
+_PARAMETERS = re.compile(r"\((?:[^()]|\([^()]*\))*\)(?::[^;{\n]*)? ?\{")
 _DECLARED = r"(?=[a-z_]\w*+(?: =|[,;)(]))"
 
 _layout = partial(Habit, topic="layout", mechanical=True)
@@ -51,10 +53,21 @@ def _indent(unit: str, parts: Parts) -> str:
     return unit * len(parts["levels"]) + parts["rest"]
 
 
+def _defines_in_script(reading: Reading, start: int, end: int) -> bool:
+    """JavaScript's styles space a definition, `function f (a) {`, otherwise than a call."""
+    return reading.language in SCRIPTS and bool(_PARAMETERS.match(reading.code, end))
+
+
 def _ends_no_column(reading: Reading, start: int, end: int) -> bool:
     """A trailing comma belongs to a list with one item on each line."""
     above = reading.code[: max(reading.code.rfind("\n", 0, start), 0)]
     return reading.code[end - 1] != "," and not above.endswith(",")
+
+
+def _is_sign_after_cast(reading: Reading, start: int, end: int) -> bool:
+    """As in `(size_t)-1`."""
+    before = reading.code[max(start - 40, 0) : start]
+    return reading.code[start:end] in ("-", "+") and bool(re.search(r"\W\([\w *]+\)$", before))
 
 
 def _spacing(name: str, operators: str, sign: str, languages: frozenset[str] | None) -> Habit:
@@ -75,7 +88,7 @@ def _spacing(name: str, operators: str, sign: str, languages: frozenset[str] | N
             "{o}",
         ),
     )
-    return _layout(name, forms=forms, languages=languages)
+    return _layout(name, forms=forms, languages=languages, keep=_is_sign_after_cast)
 
 
 def _gaps(name: str, left: str, right: str, *forms: tuple[str, str, str], **more: object) -> Habit:
@@ -106,12 +119,13 @@ HABITS = (
     _layout("indentation", finder=_indentation, divisible=False, forms=tuple(
         Form(name, f"indents with {name}", write=partial(_indent, unit))
         for name, unit in _UNITS.items())),
-    _gaps("keyword space", r"(?P<a>if|for|while|switch|catch)(?<!\wif)(?<!\wfor)", r"(?=\()",
+    _gaps("keyword space", r"(?<![\w.])(?P<a>if|for|while|switch|catch)", r"(?=\()",
           ("spaced", "writes `if (` with a space", " "),
           ("tight", "writes `if(` with no space", ""), languages=BRACED),
     _gaps("call space", rf"\b(?=\w++ ?\()(?!(?:{_NOT_CALLED})\b)(?P<a>[A-Za-z_]\w*+)", r"(?=\()",
           ("tight", "writes calls as `f(x)`", ""),
-          ("spaced", "writes calls as `f (x)`, with a space", " "), languages=BRACED | PYTHON),
+          ("spaced", "writes calls as `f (x)`, with a space", " "),
+          languages=BRACED | PYTHON, keep=_defines_in_script),
     _gaps("comma space", "(?P<a>,)", _RIGHT,
           ("spaced", "puts a space after a comma", " "),
           ("tight", "puts no space after a comma", "")),

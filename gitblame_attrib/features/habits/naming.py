@@ -4,10 +4,19 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from gitblame_attrib.features.habits.habit import C_FAMILY, SCRIPTS, Form, Found, Habit, Parts
+from gitblame_attrib.features.habits.habit import (
+    BRACED,
+    C_FAMILY,
+    SCRIPTS,
+    Form,
+    Found,
+    Habit,
+    Parts,
+)
 from gitblame_attrib.features.habits.reading import Reading
 
 _VARIABLE = re.compile(r"(?<![\w.>])([a-z]\w*+)(?= ?= ?[^=\n]*[^,=\n]$| in )", re.MULTILINE)
+_DECLARED_VARIABLE = re.compile(r"(?<=[\w>\]])[ *&]+([a-z]\w*+)(?= ?[=;,]| in )")
 _DECLARED_FUNCTION = re.compile(r"\b(?:def|function|fn) ([A-Za-z]\w*+)(?= ?[(<])")
 _TYPED_FUNCTION = re.compile(r"^\w[\w:<> ]*[ *&]([A-Za-z]\w*+)(?= ?\()", re.MULTILINE)
 """After its return type, in languages that have no keyword for a function."""
@@ -43,7 +52,12 @@ def _mentions(reading: Reading, names: Iterable[str]) -> Iterator[re.Match[str]]
 
 
 def _variables(reading: Reading) -> list[str]:
-    return _VARIABLE.findall(reading.code)
+    """Where variables are declared, one that is only assigned was named elsewhere."""
+    assigned = _VARIABLE.findall(reading.code)
+    if reading.language not in BRACED:
+        return assigned
+    declared = set(_DECLARED_VARIABLE.findall(reading.code))
+    return [name for name in assigned if name in declared]
 
 
 def _functions(reading: Reading) -> set[str]:

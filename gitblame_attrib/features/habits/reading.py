@@ -38,6 +38,14 @@ _LITERAL = re.compile(
 )
 _LISTING = re.compile(r"^(?: {4}|\t|[>$] ).*", re.MULTILINE)
 _PREPROCESSOR = re.compile(r"^[ \t]*#[ \t]*(?:include|define|pragma|error)(?:.*\\\n)*.*", re.M)
+_TEMPLATE = rb"`(?<!\\`)(?>(?:(?s:\\.)|[^`\\]++)*)`"
+_REGEX = rb"/(?:(?<=[(,=:]/)|(?<=[(,=:] /))(?![/*>\s])(?>(?:\\.|[^/\\\n]++)+)/"
+_LONG_LITERALS = {
+    "rust": rb'r#"(?s:.*?)"#|"(?<!\\")(?>(?:(?s:\\.)|[^"\\]++)*)"',
+    "go": rb"`[^`]*+`",
+    **dict.fromkeys(("javascript", "typescript", "tsx"), _TEMPLATE + b"|" + _REGEX),
+}
+"""Literals that can be told only from a file's start, as a fragment may begin inside of one."""
 _WORD = re.compile(r"\b[A-Za-z_]\w{2,39}\b")
 _TOKEN = re.compile(r"\w+|\s+|.")
 _MOST_TOKEN_PAIRS = 250_000
@@ -59,7 +67,7 @@ class Reading:
         if language == MESSAGE:
             return cls(language, text, text, "", "")
         code, comments = [], []
-        for number, part in enumerate(_splitter(language).split("\n" + text)):
+        for number, part in enumerate(_splitter(language, starts_file).split("\n" + text)):
             if part:
                 kind = number % 3
                 if kind == 2 or (kind == 1 and part[0] in "\"'"):  # a docstring is in both layers
@@ -146,8 +154,11 @@ def differences(before: str, after: str) -> Iterator[tuple[int, int, str]]:
 
 
 @cache
-def _splitter(language: str) -> re.Pattern[str]:
-    return re.compile(remarks(LANGUAGES[language]).pattern.decode("latin-1"))
+def _splitter(language: str, starts_file: bool) -> re.Pattern[str]:
+    row = LANGUAGES[language]
+    if starts_file and language in _LONG_LITERALS:
+        row = replace(row, string=_LONG_LITERALS[language] + b"|" + row.string)
+    return re.compile(remarks(row).pattern.decode("latin-1"))
 
 
 def _missing(text: str, kept: str) -> Iterator[tuple[int, int]]:

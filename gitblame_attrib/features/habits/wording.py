@@ -1,4 +1,4 @@
-"""Pet words: choices between words that mean the same, in messages and in comments."""
+"""Choices between words that mean the same, in messages and in comments."""
 
 import re
 from collections.abc import Iterator

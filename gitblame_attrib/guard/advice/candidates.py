@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 
 from gitblame_attrib.features.habits.habit import Form, Habit, Use
 from gitblame_attrib.features.habits.reading import QUOTED, Reading, differences
@@ -13,6 +14,8 @@ from gitblame_attrib.guard.advice.editable import EditableChange, EditableText, 
 from gitblame_attrib.guard.advice.results import Replacement
 from gitblame_attrib.guard.advice.target_style import TargetStyle, family
 from gitblame_attrib.snippet import CODE, MESSAGE
+
+_QUOTE = re.compile("([\"'])")
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,12 @@ def _can_rename(document: EditableText, old: str, new: str | None) -> bool:
 
 def _replacements(before: str, after: str, offset: int) -> Iterator[Replacement]:
     """As small as can be, so that the edits of other habits fit beside them."""
+    olds, news = _QUOTE.split(before), _QUOTE.split(after)
+    if len(olds) > 1 and olds[1::2] == news[1::2]:  # the quotes stay, for their own habit to edit
+        for old, new, start in zip(olds, news, accumulate(map(len, olds), initial=0), strict=False):
+            if old != new:
+                yield from _replacements(old, new, offset + start)
+        return
     for start, end, new in differences(before, after):
         old = before[start:end]
         if old.isalpha() and new.isalpha():  # a word's case and its ending are two choices

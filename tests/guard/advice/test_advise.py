@@ -188,6 +188,52 @@ def test_a_new_repository_gets_advice_by_convention(alone, cli):
     assert done.status == 0 and "conventional style" in done.out and "usual style" in done.err
 
 
+def test_it_tells_the_standing_the_threshold_and_the_progress(ghost, message, cli):
+    advice, words = api.advise(message=message), cli("advise", "--message", message).out
+    first, second = words.split("\n")[:2]
+    assert f"LINKABLE ({advice.me.before.share:.1%} of other authors' changes" in first
+    assert "threshold is 5%" in second and advice.me.before.share <= advice.threshold
+    shares = [each.share_after for each in advice.suggestions[:8]]
+    assert advice.me.before.share <= shares[0] < shares[-1] <= advice.me.after_all.share
+    assert all(each.usual_rate is None or each.usual_rate > 0.5 for each in advice.suggestions)
+    assert "likeness" not in words and "formatter" not in words
+
+
+def test_what_is_left_is_named_where_the_safe_edits_are_not_enough(alone, cli):
+    alone.stage_style(MY_STYLE)
+    advice, words = api.advise(), cli("advise").out
+    assert advice.me.after_safe.linkable and "not enough" in words
+    assert [place.path for place in advice.most_similar] == ["src/new_1.c"]
+    assert "stays LINKABLE" in cli("advise", "--diff").err
+
+
+def test_an_edit_that_would_change_the_program_is_not_advised_by_hand(ghost):
+    ghost.stage({"a.c": my_code().replace("    return", "    assert(i==1);\n    return")})
+    edits = [edit for each in api.advise().suggestions for edit in each.edits]
+    assert any(" += " in edit.after and "+=" in edit.before.replace(" += ", "") for edit in edits)
+    assert not any("i == 1" in edit.after for edit in edits)
+
+
+@pytest.mark.parametrize(
+    ("settings", "path", "expected"),
+    [
+        ({".clang-format": ""}, "src/a.c", ["git clang-format"]),
+        ({".clang-format": ""}, "a.py", []),
+        ({"other/.clang-format": ""}, "src/a.c", []),
+        ({"pyproject.toml": "\ufeff[tool.black]\r\n"}, "a.py", ["black ."]),
+        ({"pyproject.toml": "[tool.mypy]\n"}, "a.py", []),
+        ({".pre-commit-config.yaml": "  - id: ruff-format\n"}, "a.py", ["ruff format"]),
+        ({"é */.prettierrc.json": "{}"}, "é */src/a.ts", ["prettier --write ."]),
+    ],
+)
+def test_the_projects_formatter_comes_first(ghost, cli, monkeypatch, settings, path, expected):
+    ghost.slip(settings)
+    ghost.stage({path: "a=1;\n"})
+    monkeypatch.chdir("src")
+    assert api.advise().formatters == expected
+    assert all(f"Run `{command}` first" in cli("advise").out for command in expected)
+
+
 def test_nothing_staged_is_said_and_is_no_pass(ghost, cli):
     done = cli("advise")
     assert "NOT JUDGED" in done.out and "stage a change" in done.err
