@@ -122,7 +122,7 @@ def _outcome_lines(outcome: Outcome, whom: str) -> Iterator[str]:
 
 def _remainder_lines(advice: Advice) -> Iterator[str]:
     if advice.me.after_all.linkable:
-        yield "That is not enough. The rest lies in wording, names and structure."
+        yield "Edits of habits are not enough. The link lies in wording, names and structure."
     elif advice.me.after_safe.linkable:
         yield "The edits of --diff are not enough: make those by hand too."
     if advice.most_similar:
