@@ -23,7 +23,7 @@ def fused(default: list[str], lstm: list[str]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repos", nargs="+")
-    options = api.Options(channels=["code"])
+    options = api.Options(channels=["code"], jobs=1)
     for repo in parser.parse_args().repos:
         default, start = api.evaluate(repo, options=options), time.process_time()
         lstm = api.evaluate(repo, classifier="lstm", options=options)
