@@ -104,7 +104,8 @@ def snippets(
         from gitblame_attrib.features.masking import Masker
         from gitblame_attrib.features.measures import measure
 
-        masker = Masker(sorted({name for person in people.values() for name in person.names}))
+        names = {name for each in people.values() for name in (*each.names, *each.logins)}
+        masker = Masker(sorted(names))
         samples = [each for each, _ in found]
         runs = runner.run_all(samples, masker, options.workers) if runner else []
         measures = [{**measure(each.snippets, masker, each.own_names)} for each in samples]
