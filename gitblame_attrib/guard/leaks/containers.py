@@ -1,6 +1,5 @@
 """Opens files that hold other files, within limits. Each reader is imported when it is needed."""
 
-import binascii
 import io
 import re
 import sys
@@ -9,6 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
+
+from gitblame_attrib.guard.leaks.base64_text import (
+    base64_runs,
+    decode,
+    decode_from_each_start,
+    narrowed,
+)
 
 MAX_BYTES = 256 << 20
 """Of a file, and of each thing inside it."""
@@ -40,11 +46,8 @@ _STREAMS = {
     "zstd": rb"\x28\xb5\x2f\xfd",
     "zlib": rb"\x78[\x01\x5e\x9c\xda]",
 }
-_BASE64 = re.compile(
-    rb"(?>(?:[A-Za-z0-9+/]{60,}+(?:\r?\n|\\n(?:\",\s+\")?)[ \t]*)+)[A-Za-z0-9+/]*+"
-    rb"|[A-Za-z0-9+/_-]{16,}+"
-)
-_STANDARD_ALPHABET = bytes.maketrans(b"-_", b"+/")
+_SHORTEST_FILE, _LONGEST_VALUE = 32, 1333
+"""In characters of base64."""
 _FILE_START = re.compile(
     rb"\x89PNG|PK\x03\x04|%PDF-|"
     + b"|".join(_STREAMS[k] for k in ("gzip", "bzip2", "xz", "zstd"))
@@ -104,7 +107,7 @@ class Unpacker:
             if kind != "zlib" and re.match(magic, content):
                 return lambda content: self._compressed(kind, content)
         is_text = b"\0" not in content and not re.match(_STREAMS["zlib"], content)
-        return self._base64 if is_text else self._embedded
+        return self._base64 if is_text else self._binary
 
     def _spend(self, size: int, members: int = 1) -> None:
         self.bytes_left -= size
@@ -218,19 +221,28 @@ class Unpacker:
         self._spend(whole.tell())
         return whole.getvalue(), at - len(decompressor.unused_data)
 
-    def _base64(self, content: bytes) -> Iterator[Member]:
+    def _binary(self, content: bytes) -> Iterator[Member]:
+        yield from self._embedded(content)
+        yield from self._base64(content, in_binary=True)
+        for text in narrowed(content):
+            yield from self._base64(text, in_binary=True)
+
+    def _base64(self, content: bytes, *, in_binary: bool = False) -> Iterator[Member]:
         """Files in data URLs, notebooks and mail; and all shorter values as one text."""
         values = []
-        for found in _BASE64.finditer(content):
-            text = found[0].replace(b"\\n", b"").translate(_STANDARD_ALPHABET, b' \t\r\n",')
-            data = binascii.a2b_base64(text[: len(text) - (len(text) % 4 == 1)] + b"==")
-            if len(data) > 1000 or _FILE_START.match(data):
-                self._spend(len(data))
-                yield Member("base64", data)
-            else:
-                values.append(data)
-        if values:
-            yield Member("base64", (b"\0" * 4).join([b"", *values]), is_file=False)
+        for run in base64_runs(content):
+            # In a binary, the bytes of the field before may look like base64 too.
+            starts = range(4 if in_binary and len(run) > _SHORTEST_FILE else 1)
+            start = next((n for n in starts if _FILE_START.match(decode(run[n : n + 16]))), None)
+            is_file = start is not None or len(run) > _LONGEST_VALUE
+            if is_file:
+                self._spend(len(data := decode(run[start:])))
+                # So may those of the field after. Behind zeros, a file is not called damaged.
+                yield Member("base64", bytes(4) + data if in_binary else data)
+            if not is_file or (in_binary and start is None):
+                values.append(run)
+        for data in decode_from_each_start(values):
+            yield Member("base64", data, is_file=False)
 
 
 def _codec(kind: str) -> Any:

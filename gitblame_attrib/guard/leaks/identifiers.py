@@ -26,6 +26,9 @@ _STROKED = dict(zip("øłđıæœ", ("o", "l", "d", "i", "ae", "oe"), strict=Tru
 _SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _FORGE_ADDRESS = re.compile(r"(?:\d+[+-])?(.+)@users\.noreply\..+")
 _START, _END = r"(?<![a-z0-9])", r"(?![a-z0-9])"
+# Where a part of a camelCase word starts and ends.
+_HUMP_START = r"(?:(?<![^\W\d_])|(?=[A-Z][^\WA-Z])|(?<=[a-z])(?![a-z]))"
+_HUMP_END = r"(?:(?![^\W\d_])|(?<![A-Z])(?=[A-Z]))"
 # A single word may be a common one, so it counts only where it can be nothing but a name.
 _BEFORE_PERSON = (
     r"(?:-by:|\b(?:written|created|made|reported|patch) by|\bthanks(?: to|,)?"
@@ -66,7 +69,7 @@ class Match(NamedTuple):
     """The text around it on its line."""
 
 
-class _Rule(NamedTuple):
+class _MarkRule(NamedTuple):
     kind: str
     mark: str
     hint: str
@@ -74,6 +77,8 @@ class _Rule(NamedTuple):
     pattern: str
     bounded: bool = False
     """Whether the pattern must be whole words."""
+    in_binary: str = ""
+    """The pattern for binary data, where that is another."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +106,7 @@ class Identifiers:
     def search(self, data: bytes) -> list[Match]:
         """Each mark in whatever spelling. Of a line's readings, the one with the most counts."""
         found: dict[tuple[str, str, int], list[Match]] = {}
-        for text in self.spellings.readings(data):
+        for text in self._readings(data):
             for key, group in groupby(
                 sorted(self.find(text, binary="\0" in text)), lambda m: m[:3]
             ):
@@ -130,26 +135,48 @@ class Identifiers:
         accented = (each for each in (*self.addresses, *self.users) if not each.isascii())
         return Spellings(tuple(sorted({*words, *accented, *(rule.hint for rule in self._rules)})))
 
+    def _readings(self, data: bytes) -> Iterator[str]:
+        """Each spelling; and again with my name set apart, where a longer word has it."""
+        for text in self.spellings.readings(data):
+            yield text
+            for joined in list(filter(text.lower().__contains__, self._joined_names)):
+                part = f"{_HUMP_START}(?i:{re.escape(joined)}){_HUMP_END}"
+                yield f" {self._joined_names[joined]} ".join(re.split(part, text))
+
+    @cached_property
+    def _joined_names(self) -> dict[str, str]:
+        """Each name's words with nothing between them. A short one is easily something else."""
+        joined: dict[str, str] = {}
+        for name in self.names:
+            for spelling in (fold(name), unicodedata.normalize("NFC", name).lower()):
+                if len(words := re.findall(r"[^\W_]+", spelling)) > 1:
+                    orders = words, [words[0], words[-1]], [words[-1], words[0]]
+                    joined |= {"".join(each): name for each in orders}
+        return {each: name for each, name in joined.items() if len(each) >= _UNMISTAKABLE}
+
     @cached_property
     def _handles(self) -> list[str]:
         return [found[1] for each in self.addresses if (found := _FORGE_ADDRESS.fullmatch(each))]
 
     @cached_property
-    def _rules(self) -> list[_Rule]:
+    def _rules(self) -> list[_MarkRule]:
         rules = []
         for address in _telling(each for each in self.addresses if "@" in each):
             local, _, domain = address.rpartition("@")
             spelled = [_DOT.join(map(re.escape, part.split("."))) for part in (local, domain)]
             pattern = rf"(?<![a-z0-9][.+-]){spelled[0]}{_BREAK}{_AT}{_BREAK}{spelled[1]}"
             hint = max(re.split(r"[.@]", address), key=len)
-            rules.append(_Rule(EMAIL, address, hint, pattern, bounded=True))
+            rules.append(_MarkRule(EMAIL, address, hint, pattern, bounded=True))
         for user in _telling([*self.users, *self._handles, *self.names]):
-            rules.append(_Rule(HOME_PATH, user, user, rf"{_HOME}{re.escape(user)}(?![\w-]|\.\w)"))
+            home = _HOME + re.escape(user)
+            # In a binary the next field may follow at once. Before a slash it is a longer name.
+            unended = home if len(user) >= _UNMISTAKABLE else rf"{home}(?![\w.-]{{1,20}}[/\\])"
+            rules.append(_MarkRule(HOME_PATH, user, user, rf"{home}(?![\w-]|\.\w)", False, unended))
         for host in _telling(self.hosts):
             pattern = rf"{_START}{re.escape(host)}{_END}(?!-\w)"
             if host.isalpha():
                 pattern = rf"{_BEFORE_HOST}{host}(?![\w-]|\.\w)|{_START}{host}\.(?:local|lan)\b"
-            rules.append(_Rule(HOST, host, host, pattern))
+            rules.append(_MarkRule(HOST, host, host, pattern))
         for name in _telling([*self.names, *self._handles]):
             rules += _name_rules(name, name)
         for name in self.names:
@@ -158,7 +185,7 @@ class Identifiers:
                 rules += _name_rules(fold(name).strip(), fold(plain))
         for user in _telling(self.users):
             login = rf"{_FORGE}{re.escape(user)}(?![\w-])|{_CREATOR}{re.escape(user)}(?![\w-]| \w)"
-            rules.append(_Rule(USER, user, user, login))
+            rules.append(_MarkRule(USER, user, user, login))
         return rules
 
 
@@ -172,12 +199,13 @@ def fold(text: str) -> str:
     return text
 
 
-def _spans(rule: _Rule, text: str, binary: bool) -> Iterator[tuple[int, int]]:
+def _spans(rule: _MarkRule, text: str, binary: bool) -> Iterator[tuple[int, int]]:
     """Where the rule matches. The pattern runs only near its hint, which is quick to find."""
     if (hint := text.find(rule.hint)) < 0:
         return
     needs_bounds = rule.bounded and not (binary and len(rule.mark) >= _UNMISTAKABLE)
-    pattern = re.compile(f"{_START}(?:{rule.pattern}){_END}" if needs_bounds else rule.pattern)
+    source = (binary and rule.in_binary) or rule.pattern
+    pattern = re.compile(f"{_START}(?:{source}){_END}" if needs_bounds else source)
     done = 0
     while hint >= 0:
         for found in pattern.finditer(text, max(hint - _REACH, done), hint + 3 * _REACH):
@@ -193,7 +221,7 @@ def _telling(identifiers: Iterable[str]) -> list[str]:
     return sorted({fold(mark).strip() for mark in identifiers} - _SHARED_BY_MANY - {""})
 
 
-def _name_rules(mark: str, name: str) -> list[_Rule]:
+def _name_rules(mark: str, name: str) -> list[_MarkRule]:
     if not (words := re.findall(r"[^\W_]+", name)):
         return []
     first, last = words[0], words[-1]
@@ -201,10 +229,10 @@ def _name_rules(mark: str, name: str) -> list[_Rule]:
     if len(words) == 1:
         could_be_a_word = first.isascii() and (first.isalpha() or first.isdigit())
         if could_be_a_word or len(first) < 2:
-            return [_Rule(NAME, mark, hint, f"{_BEFORE_PERSON}{first}{_END}")]
-        return [_Rule(NAME, mark, hint, first, bounded=True)]
+            return [_MarkRule(NAME, mark, hint, f"{_BEFORE_PERSON}{first}{_END}")]
+        return [_MarkRule(NAME, mark, hint, first, bounded=True)]
     if min(len(first), len(last)) < 2:  # with an initial, the parts are easily something else
-        return [_Rule(NAME, mark, hint, "[ ._-]{1,2}".join(words), bounded=True)]
+        return [_MarkRule(NAME, mark, hint, "[ ._-]{1,2}".join(words), bounded=True)]
     middle = "".join(f"(?:{word}{_GAP}?)?" for word in words[1:-1])
     given, family = f"{first}(?: {middle})?", f"{middle}{last}"
     forms = (
@@ -216,4 +244,4 @@ def _name_rules(mark: str, name: str) -> list[_Rule]:
         rf"{first}{_END}[\s\S]{{1,200}}?{_FAMILY_LABEL}{family}",
         rf"{last}{_END}[\s\S]{{1,200}}?{_GIVEN_LABEL}{first}",
     )
-    return [_Rule(NAME, mark, hint, "|".join(forms), bounded=True)]
+    return [_MarkRule(NAME, mark, hint, "|".join(forms), bounded=True)]

@@ -21,7 +21,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 from pypdf import PdfWriter
 
-from gitblame_attrib.guard.leaks import containers, contents
+from gitblame_attrib.guard.leaks import base64_text, containers, contents
 from gitblame_attrib.guard.leaks.contents import search_content
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
 
@@ -94,6 +94,10 @@ def woff2(name):
     return written(builder.save)
 
 
+def encoded(name, pack=bytes):
+    return base64.b64encode(pack(f"by {name}".encode()))
+
+
 def parts(template):
     return lambda name: template.format(*name.split())
 
@@ -112,6 +116,23 @@ SPELLINGS = {
     "entities": lambda name: name.replace("é", "&eacute;").replace(" ", "&#xA0;"),
     "mail": lambda name: quopri.encodestring(f"{'x' * 63} {name}".encode()),
     "base64": lambda name: base64.b64encode(f"by {name}".encode()),
+    "base64 in a path": lambda name: b"https://a.invalid/u/" + encoded(name),
+    "base64 in utf-16": lambda name: f"x = {encoded(name).decode()}".encode("utf-16"),
+    "base64 in utf-32": lambda name: f"x = {encoded(name).decode()}".encode("utf-32-be"),
+    "base64 in a binary": lambda name: b"\1\0\0z" + encoded(name) + b"N\0",
+    "base64 gzip in a binary": lambda name: b"\0z%bjunk" % encoded(name, gzip.compress),
+    "hex": lambda name: f"x = '{name.encode().hex()}'",
+    "hex after a letter": lambda name: f"id{name.encode().hex().upper()}",
+    "hex bytes": lambda name: ",\n".join(map(hex, name.encode())),
+    "hex utf-16": lambda name: name.encode("utf-16-le").hex(","),
+    "hex in a binary": lambda name: b"\1\0" + name.encode().hex().encode(),
+    "decimal bytes": lambda name: json.dumps(list(name.encode())),
+    "utf-7": lambda name: name.encode("utf-7"),
+    "css": lambda name: name.replace(" ", r"\000020").replace("é", r"\e9 "),
+    "troff": lambda name: rf"\fB{name}\fR".replace("é", r"\('e"),
+    "groff": lambda name: name.replace("é", r"\[u0065_0301]").replace(" ", r"\~"),
+    "camel case": parts("def testBy{}{}Again():"),
+    "camel case after capitals": lambda name: f"XML{name.replace('é', 'e').replace(' ', '')}2",
     "utf-16 json": lambda name: json.dumps(name).encode("utf-16"),
     "tags": lambda name: f"<w:t>{name[:6]}</w:t></w:r><w:r><w:t>{name[6:]}</w:t>",
     "wrapped": parts("/* by {}\r\n * {} */"),
@@ -180,6 +201,8 @@ def test_my_name_is_found_in_each_encoding(name, encoding):
         "dev [dot] three [at] synthetic [dot] invalid",
         "".join(f"&#{ord(each)};" for each in ADDRESS),
         f"\0\0a{ADDRESS}N",
+        *(ADDRESS.replace("@", at) for at in ("+AEA-", r"\40 ", r"\(at", r"\&\[at]")),
+        ADDRESS.encode().hex(":"),
     ],
 )
 def test_my_address_is_found_in_each_spelling(text):
@@ -209,10 +232,31 @@ def test_my_user_name_is_found_where_programs_record_it():
     assert kinds(pdf("Mark Fourson")) == set()
 
 
+def test_a_home_path_needs_no_end_in_a_binary():
+    assert kinds(marshal.dumps(compile("x = '/home/mark'", "a.py", "exec"))) == {"home-path"}
+    assert kinds(b"\0/home/markus/src\0") == kinds("/home/markus") == set()
+
+
+@pytest.mark.parametrize("word", ["redevThreeson", "getDevThreesons", "DEVTHREESONS"])
+def test_a_longer_word_whose_parts_are_not_my_name_is_no_giveaway(word):
+    assert kinds(word) == set()
+
+
+def test_numbers_over_several_lines_leave_later_lines_their_numbers():
+    data = f"\n{ME.encode().hex(chr(10))}\n{ADDRESS}".encode()
+    lines = {(hit.kind, hit.line) for hit in search_content(IDENTIFIERS, data)}
+    assert lines == {("name", 2), ("email", data.count(b"\n") + 1)}
+
+
 def test_a_name_across_two_pieces_is_found_once():
     data = b"\n" * (contents._PIECE_BYTES - 5) + ME.encode() + b"\n" + ADDRESS.encode()
     lines = sorted(hit.line for hit in search_content(IDENTIFIERS, data))
     assert lines == [contents._PIECE_BYTES - 4, contents._PIECE_BYTES - 3]
+
+
+@pytest.mark.parametrize("before", [1, 10, 20])
+def test_base64_across_two_pieces_is_found(before):
+    assert kinds(b" " * (base64_text._PIECE_BYTES - before) + encoded(ME)) == {"name"}
 
 
 def test_random_bytes_give_nothing():
