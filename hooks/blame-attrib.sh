@@ -2,6 +2,8 @@
 
 # The interpreter's path may name its user, so it is kept outside the clone, in this file.
 interpreter="${XDG_DATA_HOME:-$HOME/.local/share}/blame-attrib/interpreter-@ID@"
+# This file has the id of the last git process whose further ref updates need nothing from us.
+fetching=${interpreter%/*}/fetching
 case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
 newline='
 '
@@ -11,7 +13,6 @@ is_ours() {
         case $line in "# The guard of blame-attrib."*) ;; *) false ;; esac
 }
 
-# A fetch runs a hook twice for each ref, so this path starts as few processes as it can.
 read_input() {
     input=
     while IFS= read -r line; do input=$input$line$newline; done
@@ -27,6 +28,7 @@ with_input() {
 
 run_script() {
     [ -x "$1" ] || return 0
+    ran_earlier=yes
     # The pre-commit framework, installed again, calls this hook and must not be called back.
     if [ -n "$PRE_COMMIT_RUNNING_LEGACY" ] && grep -q 'pre-commit\.com' "$1"; then
         return 0
@@ -37,7 +39,7 @@ run_script() {
 
 # Runs what git would run without the guard, under its own name.
 earlier_hook() {
-    name=$1 ran_lfs=
+    name=$1 ran_lfs= ran_earlier=
     shift
     unset input
     case $name in pre-push | post-rewrite | reference-transaction) read_input ;; esac
@@ -76,9 +78,10 @@ guard() {
     BLAME_ATTRIB_GUARDED=self "$python" -P -m gitblame_attrib hook run "$@"
 }
 
-# Python is started only where a new commit may have a date to change.
+# Python is started only where a new commit may have a date to change, and after a merge, which
+# may have brought a project's own hooks.
 redate_head() {
-    git config blame-attrib.time >/dev/null ||
+    [ "$1" = post-merge ] || git config blame-attrib.time >/dev/null ||
         git cat-file commit HEAD | sed '/^$/q' | grep -E '^(author|committer) ' |
         grep -qv ' +0000$' || return 0
     guard "$1"
@@ -100,16 +103,41 @@ is_exposed() {
         [ ! -e .pre-commit-config.yaml ] && { [ -d .husky ] || [ -d .githooks ]; }
 }
 
+# A fetch runs reference-transaction twice for each ref. Only its first ref is looked at.
+is_known_fetch() {
+    [ -r "$fetching" ] && read -r line <"$fetching" && [ "$line" = "$PPID" ]
+}
+
+# On Windows every hook has the parent 1.
+note_fetch() {
+    [ -n "$ran_earlier" ] || [ "$PPID" = 1 ] || { echo "$PPID" >"$fetching"; } 2>/dev/null || :
+}
+
+# A tag that was just made is a loose object. A fetch of many leaves them in a pack.
+is_new_tag() {
+    id=${1#* } && id=${id%% *} && rest=${id#??}
+    objects=${here%/blame-attrib/hooks}
+    [ "$objects" != "$here" ] || objects=$here/..
+    [ -f "$objects/objects/${id%"$rest"}/$rest" ] || return
+    case $(ps -o args= -p "$PPID" 2>/dev/null) in
+    git\ fetch* | */git\ fetch* | *git*\ pack-refs*) false ;;
+    esac
+}
+
 # Git has no hook for a new tag but this one, which a fetch runs too.
 after_ref_update() {
     case ${1#* } in
     0000000000*) ;; # a deletion, of which `git gc` makes one for each ref that it packs
-    *" refs/tags/"*)
-        case $(ps -o args= -p "$PPID" 2>/dev/null) in
-        git\ fetch* | */git\ fetch* | *git*\ pack-refs*) ;;
-        *) printf %s "$1" | guard reference-transaction ;;
+    *)
+        case $1 in *" refs/tags/"*)
+            if is_new_tag "$1"; then
+                printf %s "$1" | guard reference-transaction
+                return
+            fi
+            ;;
         esac
+        if is_displaced || is_exposed; then guard reference-transaction </dev/null; fi
         ;;
-    *) if is_displaced || is_exposed; then guard reference-transaction </dev/null; fi ;;
     esac
+    case $1 in *" refs/tags/"* | *" refs/remotes/"*) note_fetch ;; esac
 }

@@ -5,6 +5,7 @@ its name and its depth, which many hooks rely on.
 """
 
 import os
+import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -65,6 +66,8 @@ class HookFolder:
                 entry.unlink()
             elif not os.path.lexists(self.path / entry.name):
                 entry.rename(self.path / entry.name)
+            elif entry.is_file() and entry.read_bytes() == self._read(entry.name):
+                entry.unlink()  # a neighbour's copy
         if self.kept.is_dir() and not any(self.kept.iterdir()):
             self.kept.rmdir()
 
@@ -121,7 +124,12 @@ class HookFolder:
         for entry in self.path.iterdir():
             is_wanted = entry.name not in (*names, _SHARED) and entry.suffix != ".sample"
             if is_wanted and not os.path.lexists(self.kept / entry.name):
-                (self.kept / entry.name).symlink_to(self._link_to(entry.name))
+                try:
+                    (self.kept / entry.name).symlink_to(self._link_to(entry.name))
+                except OSError:  # Windows lets few users make links, and FAT has none
+                    (shutil.copytree if entry.is_dir() else shutil.copy)(
+                        entry, self.kept / entry.name
+                    )
 
     def _link_to(self, name: str) -> Path:
         return Path("..", self.path.name, name)

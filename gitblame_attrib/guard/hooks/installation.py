@@ -145,7 +145,14 @@ class Hooks:
         """Whether the project has hooks of the kind that its setup points core.hooksPath at."""
         if not (top := self._work_tree) or (top / ".pre-commit-config.yaml").exists():
             return False
-        return (top / ".husky").is_dir() or (top / ".githooks").is_dir()
+        if (top / ".husky").is_dir() or (top / ".githooks").is_dir():
+            return True
+        if any(top.glob("*lefthook*")):  # like pre-commit, it wants the default folder
+            return False
+        if (top / "package.json").is_file() and b'"husky' in (top / "package.json").read_bytes():
+            return True
+        names = (f":(top,glob)**/{name}" for name in (*HOOKS, *_PASSED_ON))
+        return bool(self.clone.git.run("ls-files", "--", *names))
 
     def _end_redirect(self) -> None:
         """What other programs installed in our folder goes to the default one."""

@@ -95,6 +95,67 @@ def test_husky_out_of_the_blue_is_told_and_cannot_displace_the_guard_twice(cli, 
     assert stops_a_commit(guarded)
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tools/git/pre-commit": "#!/bin/sh\n"},
+        {"web/.husky/commit-msg": "true\n"},
+        {"package.json": '{"devDependencies": {"husky": "9"}}'},
+    ],
+)
+@pytest.mark.parametrize("comes_with_a_pull", [False, True])
+def test_a_projects_own_hooks_displace_nothing(cli, ghost, tmp_path, files, comes_with_a_pull):
+    maintainer = Repo.clone(tmp_path / "remote.git", tmp_path / "maintainer")
+    maintainer.commit("dev-1", files)
+    maintainer.git("push")
+    if comes_with_a_pull:
+        cli("hook", "install")
+    must(ghost, "git", "pull")
+    if not comes_with_a_pull:
+        cli("hook", "install")
+    ghost.git("config", "core.hooksPath", "tools/git")
+    assert stops_a_push(ghost)
+
+
+def test_an_earlier_hook_finds_its_neighbour_where_links_are_refused(cli, ghost, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr("pathlib.Path.symlink_to", refuse)
+    hooks = ghost.path / ".git/hooks"
+    hooks.mkdir(exist_ok=True)
+    (hooks / "common.sh").write_text("echo greeting\n")
+    (hooks / "pre-commit").write_text('#!/bin/sh\n. "${0%/*}/common.sh"\n')
+    (hooks / "pre-commit").chmod(0o755)
+    assert cli("hook", "install").status == 0
+    assert "greeting" in must(ghost, "git", "commit", "--allow-empty", "-m", "Note")
+    cli("hook", "uninstall")
+    assert not hooks.with_name("hooks.before-guard").exists()
+
+
+@pytest.mark.parametrize("has_own_hook", [False, True])
+def test_a_fetch_is_looked_at_once_but_an_earlier_hook_sees_each_ref(
+    cli, ghost, tmp_path, has_own_hook
+):
+    def count(script, log):
+        script.parent.mkdir(exist_ok=True)
+        script.write_text(f"#!/bin/sh\n[ $1 = prepared ] || cat >> '{log}'\n")
+        script.chmod(0o755)
+
+    seen, hooks = tmp_path / "seen", ghost.path / ".git/hooks"
+    if has_own_hook:
+        count(hooks / "reference-transaction", seen)
+    cli("hook", "install")
+    if not has_own_hook:
+        with (hooks / "reference-transaction").open("a") as script:
+            script.write(f"[ $1 = prepared ] || printf %s \"$input\" >> '{seen}'\n")
+    for number in range(5):
+        ghost.git("-C", str(tmp_path / "remote.git"), "branch", f"topic-{number}")
+    must(ghost, "git", "fetch")
+    looked_at = seen.read_text().count("origin/topic-")
+    assert looked_at == 5 if has_own_hook else looked_at <= 1
+
+
 @needs("lefthook")
 def test_lefthook_is_outlived_and_goes_on_running(cli, guarded):
     guarded.slip({"lefthook.yml": LEFTHOOK})
