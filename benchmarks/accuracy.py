@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from common import make_tasks, output_of, task_arguments
+from common import YARDSTICK, make_tasks, output_of, task_arguments
 
 SETTINGS = {
     "default": [],
@@ -19,7 +19,7 @@ def main() -> None:
     parser.add_argument("--only", choices=SETTINGS, action="append", help="run just this setting")
     args = parser.parse_args()
     tasks = make_tasks(args)
-    score = sys.executable, args.yardstick / "score.py"
+    score = sys.executable, YARDSTICK / "score.py"
     for setting in args.only or SETTINGS:
         with tempfile.TemporaryDirectory() as folder:
             pairs = []

@@ -6,10 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+YARDSTICK = Path(__file__).with_name("yardstick")
+
 
 def task_arguments(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--yardstick", type=Path, required=True, help="the folder with score.py")
     parser.add_argument("--tasks", type=Path, required=True, help="where tasks are made and kept")
     parser.add_argument("repos", type=Path, nargs="+", help="clones to make the tasks from")
     return parser
@@ -20,7 +21,7 @@ def make_tasks(args: argparse.Namespace) -> list[Path]:
     tasks = [args.tasks / repo.resolve().name for repo in args.repos]
     for repo, task in zip(args.repos, tasks, strict=True):
         if not (task / "truth.json").exists():
-            command = [sys.executable, args.yardstick / "disguise.py", repo.resolve(), task]
+            command = [sys.executable, YARDSTICK / "disguise.py", repo.resolve(), task]
             subprocess.run(command, check=True, stdout=sys.stderr)
     return tasks
 

@@ -1,6 +1,6 @@
 """Whether removing what an explanation names lowers the score more than removing as much at random.
 
-    python benchmarks/faithfulness.py --yardstick FOLDER --tasks FOLDER REPO...
+    python benchmarks/faithfulness.py --tasks FOLDER REPO...
 
 Here the named text is cut out, and not put in another form as it was when it was chosen. The random
 cuts have the same lengths, in the same snippets.
@@ -8,10 +8,12 @@ cuts have the same lengths, in the same snippets.
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import fmean
 
-from gitblame_attrib.attribution.explanations.clues import Exhibit, Site
+from gitblame_attrib.attribution.explanations.clues import Passages, Site
 from gitblame_attrib.attribution.explanations.explanation import explain, shortlist, support
+from gitblame_attrib.attribution.extraction import Extraction
 from gitblame_attrib.attribution.trained import Model
 from gitblame_attrib.attribution.training import fit
 from gitblame_attrib.corpus.gathering import read_corpus
@@ -28,24 +30,26 @@ def losses(model: Model, samples: Sequence[Sample], kind: str) -> tuple[float, f
     `kind` is "habits" or "words".
     """
     workers, chance = Workers(), random.Random(0)
-    author = int(model.score(samples, workers).joint.sum(axis=0).argmax())
+    author = int(
+        model.score([samples], Extraction(model.names, Options())).scores.sum(axis=(0, 1)).argmax()
+    )
     named = {(each.name, each.channel) for each in getattr(explain(model, samples, author), kind)}
-    exhibit, clues = shortlist(model, samples, author)
+    passages, clues = shortlist(model, samples, author)
     sites = [site for clue in clues if (clue.name, clue.channel) in named for site in clue.sites]
     if not sites:
         return None
 
     def score(cuts: list[Site]) -> float:
-        left = dict(enumerate(exhibit.samples)) | exhibit.without(cuts)
+        left = dict(enumerate(passages.samples)) | passages.without(cuts)
         return float(support(model, list(left.values()), author, workers).sum())
 
     cuts = [site._replace(without="") for site in sites]
     whole = score([])
-    at_random = fmean(score(_shuffled(exhibit, cuts, chance)) for _ in range(DRAWS))
+    at_random = fmean(score(_shuffled(passages, cuts, chance)) for _ in range(DRAWS))
     return 1 - score(cuts) / whole, 1 - at_random / whole
 
 
-def _shuffled(exhibit: Exhibit, cuts: list[Site], chance: random.Random) -> list[Site]:
+def _shuffled(passages: Passages, cuts: list[Site], chance: random.Random) -> list[Site]:
     """The cuts that take effect, each at a random place where it overlaps no other."""
     by_snippet: dict[tuple[int, int], list[Site]] = {}
     for cut in sorted(cuts):
@@ -55,7 +59,7 @@ def _shuffled(exhibit: Exhibit, cuts: list[Site], chance: random.Random) -> list
     moved = []
     for (sample, snippet), own in by_snippet.items():
         lengths = chance.sample([cut.end - cut.start for cut in own], len(own))
-        room, used = len(exhibit.readings[sample][snippet].shown) - sum(lengths), 0
+        room, used = len(passages.readings[sample][snippet].shown) - sum(lengths), 0
         for gap, length in zip(sorted(chance.randint(0, room) for _ in own), lengths, strict=True):
             moved.append(Site(sample, snippet, gap + used, gap + used + length, ""))
             used += length
@@ -70,7 +74,9 @@ def main() -> None:
     for task in make_tasks(task_arguments(__doc__).parse_args()):
         corpus = read_corpus([task / "repo.git"], options)
         hidden = sorted({s.author for s in corpus.samples if s.author.startswith("anon-")})
-        model = fit(corpus, [s for s in corpus.samples if s.author not in hidden], options).model
+        model = fit(
+            replace(corpus, samples=[s for s in corpus.samples if s.author not in hidden]), options
+        ).model
         for account in hidden:
             samples = [sample for sample in corpus.samples if sample.author == account]
             for kind, rows in found.items():

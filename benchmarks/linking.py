@@ -46,7 +46,7 @@ def measure_verify(authors: list[list[Path]], work: Path, args: argparse.Namespa
     for is_same in same:
         (one, other), (first, second) = random.sample(unknown, 2), random.sample(range(8), 2)
         files = one[first], (one if is_same else other)[second]
-        answers.append(api.verify(*files, background=[background]))
+        answers.append(api.verify(*files, background=[background], prior=0.5))
     stated = np.array([0.5 if each.probability is None else each.probability for each in answers])
     verdicts = np.array([each.verdict for each in answers])
     return {

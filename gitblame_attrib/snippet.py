@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 
 CODE = "code"
 MESSAGE = "message"
+ACTIVITY = "activity"
 CHANNELS = (CODE, MESSAGE)
+"""Those that have text, and so style."""
+ALL_CHANNELS = (*CHANNELS, ACTIVITY)
 LINES_PER_COMMIT = 250
 
 
@@ -68,6 +71,17 @@ class Sample:
     @property
     def code_lines(self) -> int:
         return sum(snippet.line_count for snippet in self.channel(CODE))
+
+
+def text_channels(channels: Iterable[str]) -> tuple[str, ...]:
+    return tuple(channel for channel in channels if channel in CHANNELS)
+
+
+def by_author(samples: Iterable[Sample]) -> dict[str, list[Sample]]:
+    groups: dict[str, list[Sample]] = {}
+    for sample in samples:
+        groups.setdefault(sample.author, []).append(sample)
+    return groups
 
 
 def sample_order(sample: Sample) -> tuple[str, int, int]:

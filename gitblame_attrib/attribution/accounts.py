@@ -1,154 +1,152 @@
-"""Who is behind each account?"""
+"""Who is behind each account? Those that the user selects, or else every one against the others."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from gitblame_attrib.attribution import verdicts
-from gitblame_attrib.attribution.explanations.reasons import Explanation
 from gitblame_attrib.attribution.extraction import Extraction
-from gitblame_attrib.attribution.results import Account, Merged
-from gitblame_attrib.attribution.trained import Model
-from gitblame_attrib.attribution.training import TOO_FEW_PEOPLE, Fitted, fit
+from gitblame_attrib.attribution.questions import Comparer, Question
+from gitblame_attrib.attribution.results import Account
+from gitblame_attrib.attribution.trained import Model, home_source
+from gitblame_attrib.attribution.training import fit
+from gitblame_attrib.attribution.verdicts import Odds, Posterior
 from gitblame_attrib.corpus.gathering import Corpus
-from gitblame_attrib.corpus.identities import Identity
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.git.repository import Repository
-from gitblame_attrib.model.judge import Judge
-from gitblame_attrib.model.panel import Answer, Question, Setting
-from gitblame_attrib.snippet import Sample
-from gitblame_attrib.workers import chunks
-
-_ACCOUNTS_AT_ONCE = 300
+from gitblame_attrib.model import priors
+from gitblame_attrib.model.arrays import Reals
+from gitblame_attrib.model.classifier import LogRatios
+from gitblame_attrib.model.work import NOBODY
+from gitblame_attrib.snippet import CODE, Sample
 
 
 @dataclass(frozen=True)
 class Case:
     """An account, with all that was found about it."""
 
-    identity: Identity
-    samples: list[Sample]
     question: Question
-    answer: Answer
+    posterior: Posterior
     account: Account
 
 
 @dataclass(frozen=True)
 class Inquiry:
-    """What the accounts of one report are judged by."""
+    """The accounts of one report, and the model that they were put before."""
 
     corpus: Corpus
     repositories: Sequence[Repository | None]
     """None for a folder of author folders."""
     options: Options
-    odds: verdicts.Odds
+    comparer: Comparer
+    odds: Odds
     screening: bool
-    extraction: Extraction
-    model: Model
-    fitted: Fitted | None
-    """None for a saved model."""
-    home: int | None
-    """The source that a saved model takes the repository for."""
-
-    @classmethod
-    def of(
-        cls,
-        corpus: Corpus,
-        repositories: Sequence[Repository | None],
-        options: Options,
-        saved: Model | None,
-        prior: float | None,
-        threshold: float | None,
-    ) -> "Inquiry":
-        """Without a saved model, one is trained on everybody who is not selected."""
-        screening = not any(identity.selected for identity in corpus.identities.values())
-        default = verdicts.PRIOR_SCREENING if screening else verdicts.PRIOR_SINGLED_OUT
-        odds = verdicts.Odds.of(prior, threshold, default)
-        names = [*(saved.names if saved else ()), *corpus.names]
-        extraction = Extraction(names, options, keep=not screening)  # for the accounts' links
-        given = corpus, repositories, options, odds, screening, extraction
-        if saved:
-            return cls(*given, saved, None, saved.source_of(repositories[0]))
-        others = [s for s in corpus.samples if not corpus.identities[s.author].selected]
-        fitted = fit(corpus, others, options, least_authors=1 + screening, extraction=extraction)
-        return cls(*given, fitted.model, fitted, None)
+    cases: list[Case]
+    """Likeliest first."""
+    linked: Reals | None
+    """In a screening by a model that was fitted here: the probability of each pair of authors."""
 
     @property
-    def channels(self) -> tuple[int, ...]:
-        return self.model.channel_numbers(self.options.channels)
+    def model(self) -> Model:
+        return self.comparer.model
 
-    def judge(self, *, away: bool) -> Judge | None:
-        return self.model.panel.judges.get(Setting(self.channels, away))
 
-    def answer(self, questions: Sequence[Question]) -> list[Answer]:
-        panel = self.model.panel
-        return panel.answer(questions, self.channels, self.odds.prior, self.options.workers)
+def inquire(
+    corpus: Corpus,
+    repositories: Sequence[Repository | None],
+    own_sources: int,
+    options: Options,
+    saved: Model | None,
+    prior: float | None,
+    threshold: float | None,
+) -> Inquiry:
+    """About the selected accounts, or else everybody in the first `own_sources` sources."""
+    options = options if corpus.has_commits else replace(options, channels=[CODE])
+    selected = {key for key, identity in corpus.identities.items() if identity.selected}
+    names = [*(saved.names if saved else ()), *corpus.names]
+    extraction = Extraction(names, options, keep=len(corpus.sources) > 1)
+    fitted = None if saved else fit(corpus, options, asked=selected, extraction=extraction)
+    model = fitted.model if fitted else saved
+    assert model
+    comparer, odds = (
+        Comparer(model, extraction, options.channels, fitted),
+        Odds.of(prior, threshold),
+    )
+    home = None if fitted else model.source_of(repositories[0])
 
-    def explain(self, case: Case) -> Explanation:
-        """The habits that speak for and against an account's best candidate."""
-        from gitblame_attrib.attribution.explanations.explanation import (
-            explain,  # its tables are slow to build
+    def question(key: str, samples: list[Sample]) -> Question:
+        author = comparer.numbers.get(key, NOBODY)
+        first = samples[0].source if samples else 0
+        if (
+            fitted
+            and author != NOBODY
+            and (own := comparer.learned(key)).samples[0].source == first
+        ):
+            return own
+        return Question(
+            samples, home_source(corpus.sources, first) if home is None else home, author
         )
 
-        samples = [sample.only(self.options.channels) for sample in case.samples]
-        best, own = case.answer.ranking[0].author, case.question.author
-        return explain(self.model, samples, best, self.options.workers, self.corpus.names, own)
+    questions = {key: question(key, own) for key, own in _subjects(corpus, own_sources).items()}
+    linked = None
+    if fitted and not selected:
+        ratios, linked, estimate = _screen(comparer, list(questions.values()), prior)
+        odds = replace(odds, prior=estimate)
+    else:
+        ratios = comparer.compare(list(questions.values()))
+        if prior is None and not selected:
+            means = priors.ratios_of(ratios.total).mean(axis=1)
+            odds = replace(odds, prior=round(priors.estimate_prior(means), 4))
 
-    def cases(self, own_sources: int) -> Iterator[Case]:
-        """The selected accounts, or else everybody in the first `own_sources` sources."""
-        model, fitted, subjects = self.model, self.fitted, _subjects(self.corpus, own_sources)
-        numbers = {author: number for number, author in enumerate(model.authors)}
-        batches = list(chunks(list(subjects), _ACCOUNTS_AT_ONCE))
-        for keys in self.options.workers.counting(batches, len(batches), "Judging accounts"):
-            new = [s for key in keys if not (fitted and key in numbers) for s in subjects[key]]
-            vectors = self.extraction.vectors(new, model.channels)
-            scores, start = model.panel.score(vectors, self.options.workers), 0
-            accounts, questions = [], []
-            for key in keys:
-                samples, author = subjects[key], numbers.get(key)
-                source = self.home if not fitted else samples[0].source if samples else 0
-                if fitted and author is not None and samples:
-                    samples, own_scores = fitted.own_account(author, samples[0].source)
-                else:
-                    own_scores, start = scores[start : start + len(samples)], start + len(samples)
-                accounts.append(samples)
-                questions.append(Question(own_scores, source, author))
-            yield from map(self._case, keys, accounts, questions, self.answer(questions))
-
-    def _case(self, key: str, samples: list[Sample], question: Question, answer: Answer) -> Case:
-        seen = not self.fitted and any(
-            each.id in self.model.commits or (each.time is None and self.model.has_seen(each))
-            for each in samples
-        )
-        found = verdicts.attribution(
-            self.model, samples, question, answer, self.odds.threshold, seen=seen
-        )
-        identity, author = self.corpus.identities[key], question.author
-        judge = self.judge(away=False)
-        account = Account(
-            **vars(found),
-            account=key,
-            name=next(iter(identity.names), ""),
-            recognizable=judge.record.recognized(author) if judge and author is not None else None,
-        )
-        return Case(identity, samples, question, answer, account)
+    candidates = np.array([not fitted or each not in selected for each in model.authors])
+    cases = []
+    for row, (key, asked) in enumerate(questions.items()):
+        rivals = candidates & (np.arange(len(candidates)) != asked.author)
+        pairs = None if linked is None or asked.column is None else linked[asked.author]
+        posterior = Posterior.of(ratios[row], rivals, odds.prior, pairs)
+        name = next(iter(corpus.identities[key].names), "")
+        cases.append(Case(asked, posterior, _account(comparer, key, name, asked, posterior, odds)))
+    cases.sort(key=_likeliest_first)
+    return Inquiry(corpus, repositories, options, comparer, odds, not selected, cases, linked)
 
 
-def caveat_notes(caveats: set[str | None]) -> list[str]:
-    notes = {
-        verdicts.NOT_REHEARSED: TOO_FEW_PEOPLE,
-        verdicts.NOT_REHEARSED_AWAY: verdicts.AWAY_NOTE,
-        verdicts.SEEN: "What the model saw in training gets no probability; leave out --model.",
-    }
-    return [note for caveat, note in notes.items() if caveat in caveats]
+def _screen(
+    comparer: Comparer, questions: Sequence[Question], prior: float | None
+) -> tuple[LogRatios, Reals, float]:
+    """The questions' ratios, the probability of each pair of authors, and the prior."""
+    others = [each for each in questions if each.column is None]
+    everybody = [comparer.learned(author) for author in comparer.model.authors]
+    ratios, size = comparer.compare([*everybody, *others]), len(everybody)
+    # Only an author with work in several cohorts has two ratios to another, and both count alike.
+    square = ratios[:size]
+    square.values[:] = square.averaged_with(square.transposed(), 1, 1).values
+    pairs = priors.pair_ratios(square.total)
+    prior = prior or round(priors.estimate_prior(pairs.sum(axis=1) / (size - 1)), 4)
+    places = iter(range(size, size + len(others)))
+    rows = [next(places) if each.column is None else each.author for each in questions]
+    return ratios[np.array(rows, np.intp)], priors.link_probabilities(pairs, prior), prior
 
 
-def merged_identities(corpus: Corpus) -> list[Merged]:
-    return [
-        Merged(key, list(identity.names), list(identity.addresses))
-        for key, identity in sorted(corpus.identities.items())
-        if len(identity.addresses) > 1 or len(identity.names) > 1
-    ]
+def _account(
+    comparer: Comparer, key: str, name: str, question: Question, posterior: Posterior, odds: Odds
+) -> Account:
+    model = comparer.model
+    seen = not comparer.fitted and any(
+        each.id in model.commits or (each.time is None and model.has_seen(each))
+        for each in question.samples
+    )
+    found = verdicts.attribution(comparer, question, posterior, odds.threshold, seen=seen)
+    validation = model.classifier.calibrator(comparer.text_channels, away=False).validation
+    recognizable = validation.recognized(question.author) if validation else None
+    return Account(**vars(found), account=key, name=name, recognizable=recognizable)
+
+
+def _likeliest_first(case: Case) -> tuple[float, int, str]:
+    row = case.account
+    probability = row.candidates[0].probability if row.candidates else None
+    return 1 if probability is None else -probability, -row.evidence.commits, row.account
 
 
 def _subjects(corpus: Corpus, own_sources: int) -> dict[str, list[Sample]]:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from gitblame_attrib.attribution import verdicts
-from gitblame_attrib.attribution.accounts import caveat_notes
-from gitblame_attrib.attribution.judging import judge_targets, train_without
+from gitblame_attrib.attribution.reporting import known_sources
 from gitblame_attrib.attribution.results import Blame, Run, TargetAnswer, Who
 from gitblame_attrib.attribution.shares import shares_of
+from gitblame_attrib.attribution.targets import attribute_targets, train_without
 from gitblame_attrib.attribution.trained import Model, as_model
 from gitblame_attrib.corpus.binaries.programs import SOURCE, kinds_of
 from gitblame_attrib.corpus.filters.content import REMEDIES
@@ -18,11 +19,13 @@ from gitblame_attrib.corpus.gathering import count_signatures
 from gitblame_attrib.corpus.history.evidence import Evidence
 from gitblame_attrib.corpus.identities import identify
 from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.corpus.readers import Reader, Source, open_readers
 from gitblame_attrib.corpus.targets import Target, TargetReader, Text
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import OTHER
 from gitblame_attrib.git.blame import blame_files
 from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.model.work import ANYWHERE, ELSEWHERE
 from gitblame_attrib.snippet import Sample, Snippet, to_text
 
 _LOOSE_NOTE = (
@@ -34,18 +37,22 @@ _LOOSE_NOTE = (
 def who(
     *targets: str | Path | Text,
     repo: str | Path = ".",
+    known: Sequence[Source] = (),
     model: Model | str | Path | None = None,
     prior: float | None = None,
     threshold: float | None = None,
     explain: bool = False,
     options: Options | None = None,
 ) -> Who:
-    """Attribute each target. Without a model, `repo` is learned with their commits held out."""
+    """Attribute each target. Without a model, `repo` and `known` are learned without them."""
+    known, untracked = known_sources(known, model), ANYWHERE
     options, odds = options or Options(), verdicts.Odds.of(prior, threshold)
     if not targets:
         raise InputError("There is nothing to judge; name a file, FILE:FROM-TO, a commit or -.")
     with ThreadPoolExecutor(1) as beside, ExitStack() as stack:
-        loading = None if model is None else beside.submit(as_model, model)  # while git blames
+        loading = (
+            None if model is None else beside.submit(as_model, model, options)
+        )  # while git blames
 
         def is_learned(commit: str) -> bool:
             return loading is not None and commit in loading.result().commits
@@ -54,37 +61,47 @@ def who(
         asked = [reader.read(target) for target in targets]
         trained = loading.result() if loading else None
         if trained is None:
-            if any(kinds_of(target.samples) - {SOURCE} for target in asked):
+            if not known and any(kinds_of(target.samples) - {SOURCE} for target in asked):
                 raise InputError(
                     "A repository's source code can't tell who wrote a binary; `train` a model on"
                     " author folders of binaries, and give it with --model."
                 )
-            evidence = Evidence(_home(reader, asked), options.paths, options.workers)
-            trained = train_without(evidence, asked, options)
-        found = judge_targets(trained, asked, odds, options, explained=explain)
-        shares = shares_of(trained, asked, found, odds, options)
+            home = _home(reader, asked, needed=not known)
+            readers: list[Reader] = [Evidence(home, options.paths, options.workers)] if home else []
+            readers += stack.enter_context(open_readers(known, replace(options, rev=None)))
+            trained = train_without(readers, asked, options)
+            untracked = ANYWHERE if trained.whole_files else 0 if home else ELSEWHERE
+        found = attribute_targets(
+            trained, asked, odds, options, untracked=untracked, explained=explain
+        )
+        shares = shares_of(trained, asked, found, odds, options, untracked)
     answers = [
         TargetAnswer(
             **vars(each), target=target.name, seen=each.caveat == verdicts.SEEN, shares=own
         )
         for target, each, own in zip(asked, found, shares, strict=True)
     ]
-    notes = [*trained.notes, *caveat_notes({each.caveat for each in found})]
+    notes = [*trained.notes, *verdicts.caveat_notes({each.caveat for each in found})]
     notes += (note for target in asked for note in target.notes)
-    if trained.sources[0].revision and not all(target.repository for target in asked):
+    if (
+        untracked != ELSEWHERE
+        and trained.sources[0].revision
+        and not all(target.repository for target in asked)
+    ):
         notes.append(_LOOSE_NOTE)
     notes = list(dict.fromkeys(notes))
     return Who(prior=odds.prior, threshold=odds.threshold, targets=answers, notes=notes)
 
 
-def _home(reader: TargetReader, targets: Sequence[Target]) -> Repository:
+def _home(reader: TargetReader, targets: Sequence[Target], *, needed: bool) -> Repository | None:
     """The current repository, or outside of one, that of the first target that has one."""
     try:
         return reader.repository
     except InputError:
-        if home := next((target.repository for target in targets if target.repository), None):
-            return home
-        raise
+        home = next((target.repository for target in targets if target.repository), None)
+        if needed and not home:
+            raise
+        return home
 
 
 def blame(
@@ -98,7 +115,7 @@ def blame(
 ) -> Blame:
     """Git's author beside the stylistic one, for each run of a committed file's lines."""
     options, odds = options or Options(), verdicts.Odds.of(prior, threshold)
-    trained = None if model is None else as_model(model)
+    trained = None if model is None else as_model(model, options)
     with ExitStack() as stack:
         reader = TargetReader(Path(repo), options, stack)
         repository, path = reader.locate(Path(repo, file)) or (reader.repository, str(file))
@@ -114,7 +131,7 @@ def blame(
         if blamed is None or not b"".join(blamed.lines).strip():
             raise InputError(f"{file} is empty, or its history is missing; choose another file.")
         people = identify(count_signatures([evidence]))
-        language, runs, targets = options.paths.language(path) or OTHER.name, [], []
+        language, runs, targets = evidence.languages.get(path) or OTHER.name, [], []
         for commit, run in blamed.runs():
             text = b"\n".join(blamed.lines[run.start : run.stop])
             snippet = Snippet(text, language, path, run.start + 1, commit)
@@ -124,8 +141,8 @@ def blame(
             runs.append(
                 (snippet, people[signature].key if signature in people else signature.address)
             )
-        trained = trained or train_without(evidence, targets, options)
-        found = judge_targets(trained, targets, odds, options)
+        trained = trained or train_without([evidence], targets, options)
+        found = attribute_targets(trained, targets, odds, options)
     rows = [
         Run(
             **vars(each),
@@ -138,5 +155,7 @@ def blame(
         )
         for (snippet, author), each in zip(runs, found, strict=True)
     ]
-    notes = list(dict.fromkeys([*trained.notes, *caveat_notes({each.caveat for each in found})]))
+    notes = list(
+        dict.fromkeys([*trained.notes, *verdicts.caveat_notes({each.caveat for each in found})])
+    )
     return Blame(path=path, revision=repository.revision, **vars(odds), runs=rows, notes=notes)

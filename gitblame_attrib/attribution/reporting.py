@@ -1,21 +1,20 @@
 """Puts the report on accounts together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from gitblame_attrib.attribution import verdicts
-from gitblame_attrib.attribution.accounts import Case, Inquiry, caveat_notes, merged_identities
-from gitblame_attrib.attribution.explanations.top_evidence import telling_places
-from gitblame_attrib.attribution.linking import links_among_selected
-from gitblame_attrib.attribution.results import Account, Calibration, Link, Report, Revision
+from gitblame_attrib.attribution.accounts import Case, Inquiry, inquire
+from gitblame_attrib.attribution.explanations.top_evidence import top_evidence
+from gitblame_attrib.attribution.linking import links_among_selected, ranked_pairs
+from gitblame_attrib.attribution.results import Calibration, Merged, Report, Revision
 from gitblame_attrib.attribution.trained import Model, as_model
 from gitblame_attrib.corpus.binaries.programs import require_source
 from gitblame_attrib.corpus.gathering import gather
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source, open_readers
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.snippet import CODE
 
 
 def report(
@@ -37,91 +36,93 @@ def report(
     """
     options = options or Options()
     verdicts.Odds.of(prior, threshold)
-    if model is not None and known:
-        raise InputError("A saved model takes no more candidates; leave out --known or --model.")
-    saved = None if model is None else as_model(model)
-    known = [known] if isinstance(known, str | Path) else known
+    known = known_sources(known, model)
+    saved = None if model is None else as_model(model, options)
     with open_readers([source, *known], options) as readers:
         globs = [accounts] if isinstance(accounts, str) else accounts
         corpus = gather(readers, options, globs, checkpoint=saved is None and options.history)
         require_source(corpus.samples, "`report`")
-        if not corpus.has_commits:
-            options = replace(options, channels=[CODE])
-        repositories = [reader.repository for reader in readers]
-        inquiry = Inquiry.of(corpus, repositories, options, saved, prior, threshold)
-        cases = sorted(inquiry.cases(len(readers) - len(known)), key=_likeliest_first)
-        cases = _with_grounds(inquiry, list(_reconciled(cases)), explain=explain)
-        result = _report(inquiry, cases)
+        repositories, own = [reader.repository for reader in readers], len(readers) - len(known)
+        inquiry = inquire(corpus, repositories, own, options, saved, prior, threshold)
+        inquiry = replace(inquiry, cases=_reconciled(inquiry.cases))
+        inquiry = replace(inquiry, cases=_with_evidence(inquiry, explain=explain))
+        result = _report(inquiry)
         if not details:
             return result
         from gitblame_attrib.attribution.explanations.account_details import details_of
+        from gitblame_attrib.evaluation.trials import evaluation_for_page
 
-        return replace(result, details=details_of(inquiry, cases))
+        found = replace(details_of(inquiry), evaluation=evaluation_for_page(inquiry))
+        return replace(result, details=found)
 
 
-def _report(inquiry: Inquiry, cases: Sequence[Case]) -> Report:
-    corpus, model, rows = inquiry.corpus, inquiry.model, [case.account for case in cases]
+def known_sources(known: Sequence[Source], model: object) -> Sequence[Source]:
+    if model is not None and known:
+        raise InputError("A saved model takes no more candidates; leave out --known or --model.")
+    return [known] if isinstance(known, str | Path) else known
+
+
+def _report(inquiry: Inquiry) -> Report:
+    corpus, model, rows = inquiry.corpus, inquiry.model, [case.account for case in inquiry.cases]
+    leads = ranked_pairs(inquiry) if inquiry.screening else []
+    matches = [lead for lead in leads if lead.probability >= inquiry.odds.threshold]
+    selected = sum(case.question.column is not None for case in inquiry.cases)
     return Report(
-        prior=inquiry.odds.prior,
-        threshold=inquiry.odds.threshold,
+        **vars(inquiry.odds),
         screening=inquiry.screening,
-        channels=[model.channels[number] for number in inquiry.channels],
+        channels=[each for each in model.channels if each in inquiry.options.channels],
         sources=[Revision(each.name, each.revision) for each in corpus.sources],
-        candidates=len(model.authors),
+        candidates=len(model.authors) - (0 if inquiry.screening else selected),
         accounts=rows,
-        links=_links(rows) if inquiry.screening else links_among_selected(inquiry),
-        calibration=_calibration(inquiry) if any(map(_has_probability, rows)) else None,
-        merged=merged_identities(corpus),
+        links=matches if inquiry.screening else links_among_selected(inquiry),
+        leads=leads,
+        calibration=_calibration(inquiry),
+        merged=[
+            Merged(key, list(identity.names), list(identity.addresses))
+            for key, identity in sorted(corpus.identities.items())
+            if len(identity.addresses) > 1 or len(identity.names) > 1
+        ],
         left_out=corpus.left_out.counts(),
         skipped_files=corpus.left_out.unreadable(),
-        notes=corpus.notes + caveat_notes({row.caveat for row in rows}),
+        notes=corpus.notes + verdicts.caveat_notes(row.caveat for row in rows),
     )
 
 
-def _reconciled(cases: Sequence[Case]) -> Iterator[Case]:
+def _reconciled(cases: Sequence[Case]) -> list[Case]:
     """An account that another one matches is not called unknown, whatever its own answer."""
-    linked = {key for link in _links([case.account for case in cases]) for key in link.accounts}
-    for case in cases:
-        doubted = case.account.verdict == "unknown" and case.identity.key in linked
-        yield replace(case, account=replace(case.account, verdict="unsure")) if doubted else case
+    matched = {c.account.candidates[0].author for c in cases if c.account.verdict == "match"}
+    return [
+        replace(case, account=replace(case.account, verdict="unsure"))
+        if case.account.verdict == "unknown" and case.account.account in matched
+        else case
+        for case in cases
+    ]
 
 
-def _with_grounds(inquiry: Inquiry, cases: Sequence[Case], *, explain: bool) -> list[Case]:
-    """Selected and matched accounts get their telling snippets, and an explanation if wanted."""
+def _with_evidence(inquiry: Inquiry, *, explain: bool) -> list[Case]:
+    """Selected and matched accounts get their top evidence, and an explanation if wanted."""
     told = [
         case
-        for case in cases
-        if case.answer.ranking and (not inquiry.screening or case.account.verdict == "match")
+        for case in inquiry.cases
+        if case.account.candidates and (not inquiry.screening or case.account.verdict == "match")
     ]
-    by_key = {case.identity.key: case for case in cases}
-    for case, telling in zip(told, telling_places(inquiry, told), strict=True):
-        explanation = inquiry.explain(case) if explain else None
-        account = replace(case.account, telling=telling, explanation=explanation)
-        by_key[case.identity.key] = replace(case, account=account)
+    by_key = {case.account.account: case for case in inquiry.cases}
+    for case, places in zip(told, top_evidence(inquiry, told), strict=True):
+        account = replace(case.account, telling=places)
+        if explain:
+            from gitblame_attrib.attribution.explanations.explanation import explain_account
+
+            account = replace(account, explanation=explain_account(inquiry, case))
+        by_key[account.account] = replace(case, account=account)
     return list(by_key.values())
 
 
-def _has_probability(account: Account) -> bool:
-    return any(each.probability is not None for each in account.candidates)
-
-
 def _calibration(inquiry: Inquiry) -> Calibration | None:
-    at_home = inquiry.fitted or inquiry.home is not None
-    judge = (inquiry.judge(away=False) if at_home else None) or inquiry.judge(away=True)
-    return verdicts.rehearsed_calibration(judge, inquiry.odds.prior) if judge else None
-
-
-def _likeliest_first(case: Case) -> tuple[float, int, str]:
-    row = case.account
-    probability = row.candidates[0].probability if row.candidates else None
-    return 1 if probability is None else -probability, -row.evidence.commits, row.account
-
-
-def _links(rows: Sequence[Account]) -> list[Link]:
-    """Each matched pair once, with the higher of its probabilities."""
-    links: dict[frozenset[str], Link] = {}
-    for row in rows:
-        if row.verdict == "match":
-            pair = row.account, row.candidates[0].author
-            links.setdefault(frozenset(pair), Link(pair, row.candidates[0].probability or 0.0))
-    return list(links.values())
+    """That of the likeliest answer which has held-out trials behind it."""
+    for case in inquiry.cases:
+        if case.account.coefficients == "corpus":
+            found = verdicts.validation_for(
+                inquiry.comparer, case.question, case.posterior.ranking[0]
+            )
+            return verdicts.validated_calibration(found, inquiry.odds.prior) if found else None
+    return None

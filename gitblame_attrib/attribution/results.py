@@ -13,12 +13,19 @@ if TYPE_CHECKING:
     from gitblame_attrib.attribution.explanations.details import Details
 
 Verdict = Literal["match", "unsure", "unknown"]
+Coefficients = Literal["corpus", "default"]
+"""Whether the calibration was fitted to the user's own corpus."""
 
 
 @dataclass(frozen=True)
 class Candidate:
     author: str
     probability: float | None
+    likelihood_ratio: float | None = None
+    """How much likelier the work is if this author wrote it than if somebody else did."""
+    style_ratio: float | None = None
+    activity_ratio: float | None = None
+    """The ratio is the product of these two."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,7 @@ class Attribution:
     strangers_as_high: float | None
     caveat: str | None
     """Why there is no probability, where there is none."""
+    coefficients: Coefficients | None
     evidence: Amount
     channels: dict[str, Opinion]
     explanation: Explanation | None = None
@@ -66,6 +74,7 @@ class Attribution:
             "verdict": self.verdict,
             "author": best and best.author,
             "probability": best and best.probability,
+            "likelihood_ratio": best and best.likelihood_ratio,
             "none_of_them": self.none_of_them,
             **asdict(self.evidence),
         }
@@ -83,6 +92,11 @@ class Account(Attribution):
 class Link:
     accounts: tuple[str, str]
     probability: float
+    likelihood_ratio: float | None = None
+    style_ratio: float | None = None
+    activity_ratio: float | None = None
+    score: float | None = None
+    """The channels' mean z-score."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +140,8 @@ class Report:
     candidates: int
     accounts: list[Account]
     links: list[Link]
+    leads: list[Link]
+    """The likeliest pairs of a screening, matches or not."""
     calibration: Calibration | None
     merged: list[Merged]
     left_out: dict[str, dict[str, int]]

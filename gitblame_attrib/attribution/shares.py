@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from gitblame_attrib.attribution.judging import judge_targets
 from gitblame_attrib.attribution.results import Attribution, Share
+from gitblame_attrib.attribution.targets import attribute_targets
 from gitblame_attrib.attribution.trained import Model
 from gitblame_attrib.attribution.verdicts import Odds
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.targets import Target
-from gitblame_attrib.model.calibration import Reals
+from gitblame_attrib.model.arrays import Reals
 from gitblame_attrib.snippet import Sample
 
 PASSAGE_LINES = 30
@@ -27,6 +27,7 @@ def shares_of(
     found: Sequence[Attribution],
     odds: Odds,
     options: Options,
+    untracked: int,
 ) -> list[list[Share]]:
     """For each target; empty for commits, for a single passage, and where `found` has a caveat."""
     cut = [
@@ -34,7 +35,9 @@ def shares_of(
         for target, whole in zip(targets, found, strict=True)
     ]
     asked = [replace(t, samples=[s]) for t, own in zip(targets, cut, strict=True) for s in own]
-    answers = iter(judge_targets(model, asked, odds, options) if asked else ())
+    answers = iter(
+        attribute_targets(model, asked, odds, options, untracked=untracked) if asked else ()
+    )
     return [_shares(model, own, [next(answers) for _ in own], odds.prior) for own in cut]
 
 

@@ -1,32 +1,50 @@
 """Finds the two sides of `verify`, and a background that holds neither."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from gitblame_attrib.corpus.gathering import Corpus, gather, identify_everybody
+from gitblame_attrib.attribution.known_work import known_work
+from gitblame_attrib.attribution.targets import channels_of, in_form
+from gitblame_attrib.attribution.trained import home_source
+from gitblame_attrib.corpus.binaries.programs import require_one_kind
+from gitblame_attrib.corpus.gathering import COMMITS_PER_AUTHOR, Corpus, gather, identify_everybody
 from gitblame_attrib.corpus.history.evidence import Evidence
 from gitblame_attrib.corpus.history.main_authors import files_by_main_author
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Reader, Source, describe, open_readers
+from gitblame_attrib.corpus.refusals import too_little
 from gitblame_attrib.corpus.targets import Target, TargetReader, Text
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.languages import LANGUAGES
-from gitblame_attrib.snippet import Sample
+from gitblame_attrib.features.languages import LANGUAGES, OTHER
+from gitblame_attrib.snippet import CODE, Sample
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    samples: list[Sample]
+    source: int
+    key: str | None
+    """Its author in the corpus. Files beside commits have none, as they are only questioned."""
+    is_account: bool
 
 
 @dataclass(frozen=True)
 class Sides:
-    targets: tuple[Target, Target]
-    background: list[str]
-    names: list[str]
-    """The people's, to be masked."""
-    others: list[Sample]
-    """The background's samples that are no part of either target."""
-    whole_files: bool
+    pair: tuple[Side, Side]
+    corpus: Corpus
+    """The background, with the sides that have a key as authors."""
+    channels: tuple[str, ...]
+    """Those that both sides have."""
     notes: list[str]
+
+    @property
+    def others(self) -> set[str]:
+        return {each.author for each in self.corpus.samples} - {side.key for side in self.pair}
 
 
 def read_sides(
@@ -39,26 +57,72 @@ def read_sides(
 ) -> Sides:
     """A name is a path if it can be, else an account of the background, else a revision."""
     reader = TargetReader(repo, options, stack)
-    one, other = (
+    files = [
         reader.read(side) if not isinstance(side, str) or reader.is_path(side) else None
         for side in (first, second)
-    )
+    ]
     readers = stack.enter_context(open_readers(background, options)) or _own_repository(reader)
-    if one and other and any(each.repository for each in readers):
-        return _among_files((one, other), readers)
-    corpus = gather(readers, options) if readers else Corpus([], {}, [])
-    targets = (
-        one or _account(str(first), corpus) or _revision(str(first), reader),
-        other or _account(str(second), corpus) or _revision(str(second), reader),
+    among_files = all(files) and any(each.repository for each in readers)
+    if among_files:
+        corpus = _files_by_author([each for each in files if each], readers)
+    else:
+        corpus = (
+            gather(readers, options, checkpoint=options.history) if readers else Corpus([], {}, [])
+        )
+    found = [
+        target or _account(str(name), corpus) or _revision(str(name), reader)
+        for target, name in zip(files, (first, second), strict=True)
+    ]
+    targets = [each for each in found if isinstance(each, Target)]
+    if not targets and found[0] == found[1]:
+        raise InputError(f"{first} and {second} are both {found[0]}; name two accounts.")
+    corpus = replace(corpus, samples=known_work(corpus.samples, targets))
+    whole_files = among_files or not corpus.has_commits
+    one, other = (_side(each, corpus, readers, whole_files=whole_files) for each in found)
+    channels = channels_of(other.samples, channels_of(one.samples, options.channels))
+    if not channels:
+        raise InputError(
+            f"{one.name} and {other.name} have no channel in common; compare code with code,"
+            " and check --channels."
+        )
+    require_one_kind([*one.samples, *other.samples, *corpus.samples])
+    pair = [one, other]
+    # The keys follow the content, so that the order of the sides changes nothing.
+    for place, number in enumerate(
+        sorted((0, 1), key=lambda n: pair[n].samples[0].snippets[0].text)
+    ):
+        side = pair[number]
+        if not side.is_account and (whole_files or all(files) or not files[number]):
+            key = f"\U0010ffff{place}"  # which is nobody's, and sorts last
+            samples = [replace(each, author=key, source=side.source) for each in side.samples]
+            pair[number] = replace(side, key=key, samples=samples)
+            corpus.samples += samples
+    notes = [*corpus.notes, *(note for target in targets for note in target.notes)]
+    return Sides((pair[0], pair[1]), corpus, channels, notes)
+
+
+def _side(
+    found: Target | str, corpus: Corpus, readers: Sequence[Reader], *, whole_files: bool
+) -> Side:
+    """An account's known work, or a target in the form of the background's samples."""
+    if isinstance(found, str):
+        if not (samples := [sample for sample in corpus.samples if sample.author == found]):
+            raise too_little(corpus, 2, f"has no other work of {found} to compare")
+        return Side(found, samples, samples[0].source, found, is_account=True)
+    languages = Counter(part.language for each in corpus.samples for part in each.channel(CODE))
+    language = max(languages, key=languages.__getitem__, default=OTHER.name)
+    samples = [in_form(each, language, whole_files=whole_files) for each in found.samples]
+    samples = samples[:: (len(samples) - 1) // COMMITS_PER_AUTHOR + 1]
+    homes = (
+        number
+        for number, each in enumerate(readers)
+        if found.repository and found.repository.sizes(describe(each).roots)
     )
-    if targets[0].name == targets[1].name and not (one or other):
-        raise InputError(f"{first} and {second} are both {targets[0].name}; name two accounts.")
-    sources = [source.name for source in corpus.sources]
-    others = _apart(targets, corpus.samples)
-    return Sides(targets, sources, corpus.names, others, not corpus.has_commits, corpus.notes)
+    source = home_source(corpus.sources, next(homes, 0)) if readers else 0
+    return Side(found.name, samples, source, None, is_account=False)
 
 
-def _among_files(targets: tuple[Target, Target], readers: Sequence[Reader]) -> Sides:
+def _files_by_author(targets: Sequence[Target], readers: Sequence[Reader]) -> Corpus:
     """Two files share a licence, imports and a frame, which a repository's commits seldom have.
 
     Beside commits they would look like one author's, so their background is its files.
@@ -73,24 +137,8 @@ def _among_files(targets: tuple[Target, Target], readers: Sequence[Reader]) -> S
         else:
             for signature, folder in reader.signatures.items():
                 samples += reader.samples(folder, people[signature].key, number)
-    sources = [describe(reader).name for reader in readers]
-    names = sorted({name for person in people.values() for name in person.names})
-    return Sides(targets, sources, names, _apart(targets, samples), True, [])
-
-
-def _apart(targets: Sequence[Target], samples: Sequence[Sample]) -> list[Sample]:
-    """Less the targets' accounts, commits and files. A shared licence or template must stay."""
-    asked = [sample for target in targets for sample in target.samples]
-    authors = {sample.author for sample in asked}
-    commits = frozenset().union(*(target.commits for target in targets))
-    texts = [snippet.text for sample in asked if not sample.author for snippet in sample.snippets]
-    return [
-        sample
-        for sample in samples
-        if sample.author not in authors
-        and sample.id not in commits
-        and not (sample.snippets[0].whole_file and any(t in sample.snippets[0].text for t in texts))
-    ]
+    identities = {person.key: person for person in people.values()}
+    return Corpus([describe(reader) for reader in readers], identities, samples)
 
 
 def _own_repository(reader: TargetReader) -> list[Reader]:
@@ -104,7 +152,7 @@ def _own_repository(reader: TargetReader) -> list[Reader]:
         return []
 
 
-def _account(name: str, corpus: Corpus) -> Target | None:
+def _account(name: str, corpus: Corpus) -> str | None:
     keys = [name] if name in corpus.identities else []
     keys = keys or [
         key
@@ -116,12 +164,7 @@ def _account(name: str, corpus: Corpus) -> Target | None:
     ]
     if len(keys) > 1:
         raise InputError(f"{name} matches {len(keys)} accounts; name one, such as {min(keys)}.")
-    if not keys:
-        return None
-    samples = [sample for sample in corpus.samples if sample.author == keys[0]]
-    if not samples:
-        raise InputError(f"{keys[0]} has no work to compare; name another account.")
-    return Target(keys[0], sorted(samples, key=lambda sample: sample.time or 0))
+    return next(iter(keys), None)
 
 
 def _revision(name: str, reader: TargetReader) -> Target:

@@ -1,79 +1,86 @@
 """A trained model: the classifier, whom it knows, and what it has seen."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.attribution.explanations.habit_counts import HabitBook
-from gitblame_attrib.corpus.filters.duplicates import passages
+from gitblame_attrib.attribution.explanations.habit_counts import HabitCounts
+from gitblame_attrib.attribution.extraction import Extraction, times_and_offsets
+from gitblame_attrib.attribution.known_work import COPY_SHARE, code_passages
+from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import SourceInfo
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.extract import FEATURES_VERSION, extract
+from gitblame_attrib.features.extract import FEATURES_VERSION
 from gitblame_attrib.features.languages import LANGUAGES, family_of
-from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.repository import Repository
-from gitblame_attrib.model.ballot import Scores
-from gitblame_attrib.model.folded import FoldedExperts
-from gitblame_attrib.model.judge import Judge
-from gitblame_attrib.model.panel import Panel, Setting
-from gitblame_attrib.model.ridge import Experts
-from gitblame_attrib.snippet import CHANNELS, CODE, MESSAGE, Sample
+from gitblame_attrib.model import activity
+from gitblame_attrib.model.classifier import Classifier
+from gitblame_attrib.model.fitting import refit
+from gitblame_attrib.model.work import ANYWHERE, ELSEWHERE, Work
+from gitblame_attrib.snippet import ALL_CHANNELS, CODE, MESSAGE, Sample, text_channels
 from gitblame_attrib.storage.archive import FileKind, read_archive, require, write_archive
 from gitblame_attrib.workers import Workers
 
-MODEL = FileKind("model", 1, "make a new one with `blame-attrib train`")
-_SEEN_SHARE = 0.9
+MODEL = FileKind("model", 2, "make a new one with `blame-attrib train`")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Model:
-    panel: Panel
+    classifier: Classifier
     channels: tuple[str, ...]
     authors: tuple[str, ...]
-    """The candidates, in the order in which the panel numbers them."""
+    """The candidates, in the order in which the classifier numbers them."""
     names: tuple[str, ...]
     """The people's names that are masked."""
     language: str
     """The most common one in training."""
-    sources: tuple[SourceInfo, ...]
-    commits: frozenset[str]
-    passages: NDArray[np.uint64]
-    """Sorted fingerprints of the training code."""
     families: frozenset[str]
     """Those of the languages that it has learned."""
+    sources: tuple[SourceInfo, ...]
+    habits: HabitCounts
+    commits: frozenset[str] = frozenset()
+    passages: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
+    """Sorted fingerprints of the training code."""
     notes: tuple[str, ...] = ()
-    habits: HabitBook = field(default_factory=HabitBook)
 
     def score(
-        self, samples: Sequence[Sample], workers: Workers, names: Sequence[str] = ()
-    ) -> Scores:
-        """What the experts say of each sample. `names` are masked beside the model's own."""
-        masker = Masker([*self.names, *names])
-        vectors = [extract(samples, channel, masker, workers) for channel in self.channels]
-        return self.panel.score(vectors, workers)
+        self,
+        accounts: Sequence[Sequence[Sample]],
+        extraction: Extraction,
+        channels: Sequence[str] = (),
+    ) -> Work:
+        """A row for each sample of each account in turn. It has activity if the `channels` do."""
+        samples = [sample for own in accounts for sample in own]
+        owners = np.repeat(np.arange(len(accounts)), [len(own) for own in accounts])
+        histograms = activity.histograms(*times_and_offsets(samples, channels), owners)
+        vectors = extraction.vectors(samples, self.classifier.channels)
+        return self.classifier.score(vectors, histograms, extraction.workers)
 
-    def channel_numbers(self, channels: Sequence[str]) -> tuple[int, ...]:
-        numbers = tuple(n for n, channel in enumerate(self.channels) if channel in channels)
-        if not numbers:
+    def usable(self, channels: Sequence[str]) -> tuple[str, ...]:
+        """Those of the text channels that it has learned."""
+        if not (found := tuple(each for each in self.classifier.channels if each in channels)):
             raise InputError(
                 f"The model knows no {channels[0]}; train one with --channels {channels[0]}."
             )
-        return numbers
+        return found
 
     @property
     def whole_files(self) -> bool:
         """Whether it learned from author folders alone, so that a target is a whole file too."""
         return not any(source.revision for source in self.sources)
 
-    def source_of(self, repository: Repository | None) -> int | None:
-        """The training source of which a repository is a clone or a fork; none for folders."""
+    def source_of(self, repository: Repository | None) -> int:
+        """The training source of which a repository is a clone. None stands for author folders."""
+        if self.whole_files:
+            return ANYWHERE
         for number, source in enumerate(self.sources):
-            if repository and repository.sizes(filter(None, (*source.roots, source.revision))):
+            roots = filter(None, (*source.roots, source.revision))
+            if repository.sizes(roots) if repository else not source.revision:
                 return number
-        return None
+        return ELSEWHERE
 
     def knows(self, sample: Sample) -> bool:
         """Whether it has learned a sample's kind of text: a message, or most of the code."""
@@ -85,70 +92,68 @@ class Model:
 
     def has_seen(self, sample: Sample) -> bool:
         """Whether nearly all of a sample's code was in training."""
-        marks = code_passages([sample])
-        if not len(marks) or not len(self.passages):
+        own = code_passages([sample])
+        if not len(own) or not len(self.passages):
             return False
-        found = self.passages.take(np.searchsorted(self.passages, marks), mode="clip") == marks
-        return bool(found.mean() >= _SEEN_SHARE)
+        found = self.passages.take(np.searchsorted(self.passages, own), mode="clip") == own
+        return bool(found.mean() >= COPY_SHARE)
 
     def save(self, path: str | Path) -> None:
         """Write the model to a file that only its owner can read."""
-        arrays = {"counts": self.panel.counts.astype(np.int64), "passages": self.passages}
-        arrays |= self.habits.arrays()
-        for channel, experts in zip(self.channels, self.panel.experts, strict=True):
-            arrays |= experts.arrays(channel)
-        for number, judge in enumerate(self.panel.judges.values()):
-            arrays |= judge.arrays(f"judge-{number}")
+        arrays = {"passages": self.passages} | self.habits.arrays() | self.classifier.arrays()
         document = {
             "features": FEATURES_VERSION,
             "channels": self.channels,
-            "folded": isinstance(self.panel.experts[0], FoldedExperts),
+            "cohorts": len(self.classifier.cohorts),
             "authors": self.authors,
             "names": self.names,
             "language": self.language,
             "families": sorted(self.families),
             "sources": [asdict(source) for source in self.sources],
             "commits": sorted(self.commits),
-            "judges": list(self.panel.judges),
         }
         write_archive(Path(path), MODEL, document, arrays)
 
     @classmethod
-    def load(cls, path: str | Path) -> "Model":
+    def load(cls, path: str | Path, workers: Workers | None = None) -> "Model":
         with read_archive(Path(path), MODEL) as archive:
             document = archive.document
             require(document["features"] == FEATURES_VERSION and document["language"] in LANGUAGES)
-            channels, authors, names, commits = (
-                _strings(document[key]) for key in ("channels", "authors", "names", "commits")
+            channels, authors, names, commits, families = (
+                _strings(document[key])
+                for key in ("channels", "authors", "names", "commits", "families")
             )
-            require(channels and channels == tuple(c for c in CHANNELS if c in channels))
+            text = text_channels(channels)
+            require(text and channels == tuple(c for c in ALL_CHANNELS if c in channels))
+            require(set(families) <= LANGUAGES.keys())
             sources = tuple(_source(**source) for source in document["sources"])
-            counts = archive.array("counts", np.int64, len(sources), len(authors))
-            require(counts.min() >= 0)
-            kind = FoldedExperts if document["folded"] else Experts
-            experts = tuple(kind.load(archive, channel, len(authors)) for channel in channels)
-            judges = {}
-            for number, (used, away) in enumerate(document["judges"]):
-                judge = Judge.load(archive, f"judge-{number}", len(used), len(authors))
-                judges[Setting(tuple(used), away)] = judge
-            seen = archive.array("passages", np.uint64, None)
-            panel, language = Panel(experts, counts, judges), document["language"]
-            families = frozenset(_strings(document["families"]))
-            require(families <= LANGUAGES.keys())
-            learned = frozenset(commits), seen, families
-            model = cls(panel, channels, authors, names, language, sources, *learned)
-            return replace(model, habits=HabitBook.load(archive, len(authors)))
+            cohorts, dated = document["cohorts"], any(each.revision for each in sources)
+            classifier = Classifier.load(archive, cohorts, text, len(sources), len(authors))
+            if document.get("refit"):  # as a migration asks
+                classifier = refit(classifier, dated=dated, workers=workers or Workers())
+            return cls(
+                classifier=classifier,
+                channels=channels,
+                authors=authors,
+                names=names,
+                language=document["language"],
+                families=frozenset(families),
+                sources=sources,
+                habits=HabitCounts.load(archive, len(authors)),
+                commits=frozenset(commits),
+                passages=archive.array("passages", np.uint64, None),
+            )
 
 
-def as_model(model: Model | str | Path) -> Model:
-    return model if isinstance(model, Model) else Model.load(model)
+def as_model(model: Model | str | Path, options: Options) -> Model:
+    return model if isinstance(model, Model) else Model.load(model, options.workers)
 
 
-def code_passages(samples: Sequence[Sample]) -> NDArray[np.uint64]:
-    marks = {
-        mark for each in samples for part in each.channel(CODE) for mark in passages(part.text)
-    }
-    return np.array(sorted(marks), np.uint64)
+def home_source(sources: Sequence[SourceInfo], number: int) -> int:
+    """The source that the classifier takes one for. All author folders are one kind of work."""
+    if sources[number].revision:
+        return number
+    return next(first for first, each in enumerate(sources) if not each.revision)
 
 
 def _strings(values: object) -> tuple[str, ...]:

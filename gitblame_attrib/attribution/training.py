@@ -1,36 +1,34 @@
 """Trains a model on a corpus's samples."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
-from gitblame_attrib.attribution.candidates import settled_and_recent
-from gitblame_attrib.attribution.explanations.habit_counts import HabitBook
-from gitblame_attrib.attribution.extraction import Extraction
-from gitblame_attrib.attribution.trained import Model, code_passages
+from gitblame_attrib.attribution.candidates import into_cohorts, settled_and_recent
+from gitblame_attrib.attribution.explanations.habit_counts import HabitCounts
+from gitblame_attrib.attribution.extraction import Extraction, times_and_offsets
+from gitblame_attrib.attribution.known_work import code_passages, known_work
+from gitblame_attrib.attribution.trained import Model, home_source
 from gitblame_attrib.corpus.gathering import Corpus, read_corpus
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source
 from gitblame_attrib.corpus.refusals import too_little
+from gitblame_attrib.corpus.targets import Target
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import FILE_WEIGHTS, WEIGHTS
 from gitblame_attrib.features.languages import OTHER, family_of
-from gitblame_attrib.model.ballot import Scores
-from gitblame_attrib.model.judge import MIN_PEOPLE
-from gitblame_attrib.model.learning import learn
-from gitblame_attrib.model.panel import Panel, train_judges
-from gitblame_attrib.model.rehearsal import Known, held_out
-from gitblame_attrib.model.ridge import Training
-from gitblame_attrib.model.space import Space
-from gitblame_attrib.snippet import CODE, Sample
+from gitblame_attrib.model.arrays import Indices, Mask
+from gitblame_attrib.model.classifier import channel_sets as every_channel_set
+from gitblame_attrib.model.fitting import CohortSamples, FittedClassifier, fit_classifier
+from gitblame_attrib.model.holdout import KnownSamples
+from gitblame_attrib.snippet import CODE, Sample, sample_order, text_channels
+from gitblame_attrib.vectors import Vectors
 
-TOO_FEW_PEOPLE = (
-    f"Probabilities need {MIN_PEOPLE} authors with enough work to rehearse on (about 8 commits"
-    " or 5 files each), so candidates are only ranked and no match is named."
-)
 _LEAST_LANGUAGE_SHARE = 0.02
 
 
@@ -39,15 +37,23 @@ class Fitted:
     """A model, and what is known of its training while that is still in memory."""
 
     model: Model
-    samples: list[Sample]
-    known: Known
-    trainings: list[Training]
+    classifier: FittedClassifier
+    work: list[list[Sample]]
+    """The samples of each column."""
 
-    def own_account(self, author: int, source: int) -> tuple[list[Sample], Scores]:
-        """An author's samples from a source, and their scores with all their work held out."""
-        own = self.known.of(author)
-        here = np.flatnonzero(self.known.sources[own] == source)
-        return [self.samples[row] for row in own[here]], held_out(self.trainings, own)[here]
+    @property
+    def samples(self) -> list[Sample]:
+        return sorted((sample for own in self.work for sample in own), key=sample_order)
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """For each author, the column with their work in the first source that has any."""
+        by_source = sorted(enumerate(self.work), key=lambda each: -each[1][0].source)
+        return {own[0].author: column for column, own in by_source}
+
+    def without(self, column: int, channels: Sequence[str]) -> Model:
+        """The model that has not seen a column's samples in these channels."""
+        return replace(self.model, classifier=self.classifier.without(column, channels))
 
 
 def train(*sources: Source, options: Options | None = None) -> Model:
@@ -56,64 +62,76 @@ def train(*sources: Source, options: Options | None = None) -> Model:
     if not sources:
         raise InputError("There is nothing to train on; name a repository.")
     corpus = read_corpus(sources, options)
-    if not corpus.has_commits:
-        options = replace(options, channels=[CODE])
-    channel_sets = dict.fromkeys([options.channels, *((each,) for each in options.channels)])
-    fitted = fit(corpus, corpus.samples, options, channel_sets)
-    commits = frozenset(snippet.commit for each in fitted.samples for snippet in each.snippets)
-    notes = corpus.notes + [TOO_FEW_PEOPLE] * (not fitted.model.panel.judges)
-    passages = code_passages(fitted.samples)
-    return replace(fitted.model, commits=commits - {""}, passages=passages, notes=tuple(notes))
+    options = options if corpus.has_commits else replace(options, channels=[CODE])
+    fitted = fit(corpus, options, channel_sets=every_channel_set(text_channels(options.channels)))
+    samples = fitted.samples
+    commits = frozenset(snippet.commit for each in samples for snippet in each.snippets)
+    return replace(fitted.model, commits=commits - {""}, passages=code_passages(samples))
 
 
 def fit(
     corpus: Corpus,
-    samples: Sequence[Sample],
     options: Options,
-    channel_sets: Iterable[Sequence[str]] = (),
-    least_authors: int = 2,
+    *,
+    questioned: Sequence[Target] = (),
+    asked: Collection[str] = (),
+    channel_sets: Iterable[tuple[str, ...]] = (),
     extraction: Extraction | None = None,
 ) -> Fitted:
-    """Fit to some of a corpus's samples, with a judge for each set of channels (default: all)."""
-    samples, recent = settled_and_recent(samples, corpus.recent)
-    authors = tuple(dict.fromkeys(sample.author for sample in samples))
-    require_authors(corpus, len(authors), least_authors)
+    """Fit to the corpus without the `questioned` work, calibrated for each set of text channels.
+
+    Accounts that are `asked` about are learned like all others, however little they have. Each is
+    scored with its own work held out, so the model does not depend on the question.
+    """
+    samples = known_work(corpus.samples, questioned)
+    if questioned and len({s.author for s in samples}) < 2 <= len(
+        {s.author for s in corpus.samples}
+    ):
+        raise InputError(
+            "With the work in question held out, too little is left to learn from;"
+            " name a smaller target, or add other people's work with --known."
+        )
+    groups = [
+        settled_and_recent(each, corpus.recent, asked)
+        for each in into_cohorts(samples, corpus.sources)
+    ]
+    work = [list(own) for each, _ in groups for _, own in groupby(each, attrgetter("author"))]
+    authors = sorted({own[0].author for own in work})
+    require_authors(corpus, len(set(authors).difference(asked)), 1 if asked else 2)
     numbers = {author: number for number, author in enumerate(authors)}
-    known = Known(
-        np.array([numbers[sample.author] for sample in samples]),
-        np.array([sample.source for sample in samples]),
-        np.array([sample.time for sample in samples], float),
-        len(corpus.sources),
+    extraction, channels = (
+        extraction or Extraction(corpus.names, options),
+        text_channels(options.channels),
     )
-    channels, workers, names = tuple(options.channels), options.workers, corpus.names
-    vectors = (extraction or Extraction(names, options)).vectors(samples)
-    wanted = [tuple(map(channels.index, each)) for each in list(channel_sets) or [channels]]
-    weights = WEIGHTS if corpus.has_commits else FILE_WEIGHTS
-    with one_thread_for_sums():
-        spaces = workers.map(lambda each: Space.of(each, weights, recent), vectors)
-        steps = workers.counting(spaces, len(spaces), "Learning")
-        learned = [learn(vectors.pop(0), space, known.labels, workers) for space in steps]
-        settled = known if recent is None else known.only(~recent)
-        judges = train_judges(settled, learned, wanted, workers)
-    panel = Panel(tuple(each.experts for each in learned), known.counts(), judges)
-    trainings = [each.training for each in learned]
-    languages = Counter(part.language for sample in samples for part in sample.channel(CODE))
-    language = max(languages, key=languages.__getitem__, default=OTHER.name)
-    sources, nothing, families = tuple(corpus.sources), np.empty(0, np.uint64), _families(samples)
+
+    def cohort(own: list[Sample], recent: Mask | None) -> CohortSamples:
+        def vectors(rows: Indices) -> list[Vectors]:
+            return extraction.vectors([own[row] for row in rows], channels)
+
+        known = KnownSamples(
+            np.array([numbers[sample.author] for sample in own]),
+            np.array([home_source(corpus.sources, sample.source) for sample in own]),
+            *times_and_offsets(own, options.channels),
+        )
+        has_commits = any(corpus.sources[sample.source].revision for sample in own)
+        return CohortSamples(known, vectors, recent, WEIGHTS if has_commits else FILE_WEIGHTS)
+
+    cohorts, wanted = [cohort(*each) for each in groups], list(channel_sets) or [channels]
+    fitted = fit_classifier(cohorts, channels, wanted, len(corpus.sources), options.workers)
+    learned = sorted((sample for own in work for sample in own), key=sample_order)
+    languages = Counter(part.language for sample in learned for part in sample.channel(CODE))
     model = Model(
-        panel, channels, authors, tuple(names), language, sources, frozenset(), nothing, families
+        classifier=fitted.classifier,
+        channels=tuple(options.channels),
+        authors=tuple(authors),
+        names=tuple(corpus.names),
+        language=max(languages, key=languages.__getitem__, default=OTHER.name),
+        families=_families(learned),
+        sources=tuple(corpus.sources),
+        habits=HabitCounts(learned, corpus.names),
+        notes=tuple(corpus.notes),
     )
-    return Fitted(replace(model, habits=HabitBook(samples, names)), samples, known, trainings)
-
-
-@contextmanager
-def one_thread_for_sums() -> Iterator[None]:
-    """Or the last digits would depend on the number of cores."""
-    import scipy.linalg  # noqa: F401  (the limit holds only for libraries that are loaded)
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1):
-        yield
+    return Fitted(model, fitted, work)
 
 
 def require_authors(corpus: Corpus, authors: int, least: int = 2) -> None:

@@ -1,53 +1,50 @@
 """Have these two files, folders or accounts one author?"""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from gitblame_attrib.attribution import pairing, verdicts
+from gitblame_attrib.attribution import verdicts
 from gitblame_attrib.attribution.extraction import Extraction
-from gitblame_attrib.attribution.judging import channels_of, in_form
-from gitblame_attrib.attribution.pairing import Features, Work
-from gitblame_attrib.attribution.results import Amount, Calibration
-from gitblame_attrib.attribution.sides import Sides, read_sides
-from gitblame_attrib.attribution.trained import code_passages
-from gitblame_attrib.attribution.verdicts import is_trivial as is_trivial
-from gitblame_attrib.attribution.verdicts import rounded as rounded
-from gitblame_attrib.corpus.binaries.programs import require_one_kind
+from gitblame_attrib.attribution.known_work import COPY_SHARE, code_passages
+from gitblame_attrib.attribution.questions import Comparer, Question
+from gitblame_attrib.attribution.results import Amount, Calibration, Coefficients, frame
+from gitblame_attrib.attribution.sides import Side, Sides, read_sides
+from gitblame_attrib.attribution.training import fit
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source
 from gitblame_attrib.corpus.targets import Text
-from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.blocks import WEIGHTS
-from gitblame_attrib.model.kernel import whole_kernel
-from gitblame_attrib.model.likeness import familiarity
-from gitblame_attrib.model.pair_odds import MIN_PEOPLE, PairOdds, probabilities
-from gitblame_attrib.model.pairs import PairScorer
-from gitblame_attrib.model.space import Space
-from gitblame_attrib.snippet import CODE, MESSAGE
-from gitblame_attrib.workers import Workers
+from gitblame_attrib.features.languages import family_of
+from gitblame_attrib.model import priors
+from gitblame_attrib.model.classifier import LogRatios
+from gitblame_attrib.model.ridge.kernel import nearness
+from gitblame_attrib.snippet import CODE, Sample
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 COPIED = "one is largely a copy of the other"
 UNLIKE_BACKGROUND = "unlike the background"
 NO_BACKGROUND = "no background"
 _NOTES = {
-    verdicts.NOT_REHEARSED: pairing.TOO_FEW_TO_PAIR,
     UNLIKE_BACKGROUND: "Next to work of another kind, any two authors look alike;"
     " give --background with other people's work in the same language and field.",
     NO_BACKGROUND: "There is nobody to compare with; give --background with a repository or"
     " a folder of author folders that holds other people's work of the same kind.",
 }
-_BACKGROUND_SAMPLES = 1_700
-_COPIED_SHARE = 0.9
+_SUSPECTS = 9
+"""By default the prior odds are this to the number of authors, and even at most. A pair may have
+been picked as the best of them all, so `same` then takes a likelihood ratio as high as their
+number, which a stranger's best look-alike seldom has."""
 _FOREIGN = 0.55
 """An unusual author keeps over this share of the usual nearness; another field does not."""
-_ALIKE = 3.0
-"""A background author who is this much like both sides may be their author."""
+_PROBED_SAMPLES = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,12 +56,25 @@ class Verification:
     threshold: float
     verdict: Literal["same", "different", "unsure"] = "unsure"
     probability: float | None = None
+    likelihood_ratio: float | None = None
+    style_ratio: float | None = None
+    activity_ratio: float | None = None
     score: float | None = None
+    rank: int | None = None
+    """The place of one side among the other's candidates."""
+    candidates: int | None = None
     strangers_as_high: float | None = None
     caveat: str | None = None
+    coefficients: Coefficients | None = None
     background: list[str]
     calibration: Calibration | None = None
     notes: list[str]
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row, for the pair."""
+        own = ("verdict", "probability", "likelihood_ratio", "rank", "candidates", "caveat")
+        sides = dict(zip(("first", "second"), self.targets, strict=True))
+        return frame([sides | {name: getattr(self, name) for name in own}])
 
 
 def verify(
@@ -82,116 +92,127 @@ def verify(
     background = [background] if isinstance(background, str | Path) else background
     with ExitStack() as stack:
         sides = read_sides(first, second, background, Path(repo), options, stack)
-    one, other = sides.targets
-    channels = channels_of(other.samples, channels_of(one.samples, options.channels))
-    if not channels:
-        raise InputError(
-            f"{one.name} and {other.name} have no channel in common; compare code with code,"
-            " and check --channels."
-        )
-    require_one_kind([*one.samples, *other.samples, *sides.others])
-    pair, others = _in_one_form(sides, channels)
+    one, other = sides.pair
     result = Verification(
         targets=(one.name, other.name),
-        evidence=(_amount(pair[0]), _amount(pair[1])),
-        channels=list(channels),
+        evidence=(verdicts.amount_of(one.samples), verdicts.amount_of(other.samples)),
+        channels=list(sides.channels),
         **vars(odds),
-        caveat=None if others else NO_BACKGROUND,
-        background=sides.background,
-        notes=[*sides.notes, *(note for target in sides.targets for note in target.notes)],
+        background=[source.name for source in sides.corpus.sources],
+        notes=sides.notes,
     )
-    if others:
-        features = Features.of([*pair, *others], channels, Extraction(sides.names, options))
-        result = _judged(result, features, options.workers)
-    return replace(
-        result, notes=result.notes + [n for c, n in _NOTES.items() if c == result.caveat]
-    )
+    if not sides.others:
+        result = replace(result, caveat=NO_BACKGROUND)
+    elif _is_copy(one.samples, other.samples):
+        result = replace(result, caveat=COPIED)
+    else:
+        result = _compared(result, sides, replace(options, channels=sides.channels), prior)
+    notes = [note for caveat, note in _NOTES.items() if caveat == result.caveat]
+    return replace(result, notes=result.notes + notes + verdicts.caveat_notes([result.caveat]))
 
 
-def _in_one_form(sides: Sides, channels: Sequence[str]) -> tuple[list[Work], list[Work]]:
-    """The two sides in the form of the background's samples, and the background's accounts."""
-    usable = (sample.only(channels) for sample in sides.others)
-    accounts = pairing.by_account(sample for sample in usable if sample.snippets)
-    languages = _languages(list(accounts.values()))
-    language = max(languages, key=languages.__getitem__, default="other")
-    pair: list[Work] = []
-    for target in sides.targets:
-        own = (in_form(each, language, whole_files=sides.whole_files) for each in target.samples)
-        kept = [sample for each in own if (sample := each.only(channels)).snippets]
-        pair.append(kept[-_rehearsable(accounts.values()) :])
-    each = max(8, sum(map(len, pair)) * 3 // 2)
-    return pair, pairing.background_of(accounts.values(), each, _BACKGROUND_SAMPLES)
-
-
-def _rehearsable(background: Iterable[Work]) -> int:
-    """The most commits on a side for which enough other authors have two sides and a gap."""
-    sizes = sorted(len(own) for own in background if own[0].time is not None)
-    most = sizes[-MIN_PEOPLE] // 3 if len(sizes) >= MIN_PEOPLE else 0
-    return min(most or pairing.SAMPLES_PER_ACCOUNT, pairing.SAMPLES_PER_ACCOUNT)
-
-
-def _judged(result: Verification, features: Features, workers: Workers) -> Verification:
-    pair, others = features.accounts[:2], features.accounts[2:]
-    scorer = _without_their_author(features, workers)
-    asked, everybody = scorer.among([0, 1]), len(scorer.times)
-    rehearsed = scorer.rehearse(range(2, everybody), [(len(pair[0]), len(pair[1]))])
-    odds = PairOdds.of(rehearsed, verdicts.PRIOR_SCREENING / everybody)
-    result = replace(result, score=round(float(asked.total[0]), 2) if len(others) > 3 else None)
-    if _is_copy(pair):
-        return replace(result, caveat=COPIED)
-    if not odds:
-        return replace(result, caveat=verdicts.NOT_REHEARSED)
-    ratio, strangers = odds.log_ratios(asked), rehearsed[~rehearsed.same]
-    trivial = any(map(is_trivial, pair))
-    if not trivial and _is_foreign(features, workers):
-        return replace(result, caveat=UNLIKE_BACKGROUND)
-    if trivial or np.isnan(ratio[0]):
+def _compared(
+    result: Verification, sides: Sides, options: Options, prior: float | None
+) -> Verification:
+    questioned, known = sorted(sides.pair, key=lambda s: (s.key is not None, len(s.samples), s.key))
+    assert known.key
+    extraction = Extraction(sides.corpus.names, options, keep=True)
+    comparer, question, rows = _ask(sides, questioned, known, extraction, options)
+    if author := _author_of_both(comparer, sides, rows):
+        # Their author's other work would explain away the very style that the two sides share.
+        samples = [sample for sample in sides.corpus.samples if sample.author != author]
+        sides = replace(sides, corpus=replace(sides.corpus, samples=samples))
+        comparer, question, rows = _ask(sides, questioned, known, extraction, options)
+    ratios, other = rows[0], comparer.numbers[known.key]
+    pair, compared = ratios[other], ratios.total[~np.isnan(ratios.total)]
+    if any(verdicts.is_trivial(side.samples) for side in sides.pair):
         return replace(result, caveat=verdicts.TOO_LITTLE)
-    stated = float(probabilities(ratio, result.prior)[0])
-    sure = max(stated, 1 - stated) >= result.threshold
+    if np.isnan(pair.total):
+        return replace(result, caveat=verdicts.TOO_FEW_AUTHORS)
+    result = replace(result, score=round(float(pair.score), 2))
+    if _is_foreign(comparer, sides):
+        return replace(result, caveat=UNLIKE_BACKGROUND)
+
+    prior = prior or round(_SUSPECTS / (_SUSPECTS + max(len(compared), _SUSPECTS)), 4)
+    ratio, (whole, style, activity) = (
+        float(priors.ratios_of(pair.total)),
+        verdicts.stated_ratios(pair),
+    )
+    probability = priors.of_one_pair(ratio, prior)
+    # `different` needs evidence against: it must hold at even odds too.
+    apart = 1 - max(probability, priors.of_one_pair(ratio, 0.5)) >= result.threshold
+    same = probability >= result.threshold and ratio > 1
+    validation = verdicts.validation_for(comparer, question, other)
     return replace(
         result,
-        verdict="unsure" if not sure else "same" if stated > 0.5 else "different",
-        probability=max(rounded(stated) or 0, 0.0001),
-        strangers_as_high=rounded(float((strangers.total >= asked.total[0]).mean())),
-        calibration=pairing.pair_calibration(odds, result.prior),
+        prior=prior,
+        verdict="same" if same else "different" if apart else "unsure",
+        probability=verdicts.rounded(probability),
+        likelihood_ratio=whole,
+        style_ratio=style,
+        activity_ratio=activity,
+        rank=1 + int((compared > pair.total).sum()),
+        candidates=len(compared),
+        strangers_as_high=verdicts.rounded(validation.strangers_as_high(ratio))
+        if validation
+        else None,
+        coefficients=verdicts.coefficients_of(validation),
+        calibration=verdicts.validated_calibration(validation, 0.5) if validation else None,
     )
 
 
-def _without_their_author(features: Features, workers: Workers) -> PairScorer:
-    """Their author's other work would explain away the very style that the two sides share."""
-    scorer = features.scorer(workers)
-    pairs, count = scorer.among(range(len(features.accounts))), len(features.accounts)
-    to_others = pairs[(pairs.accounts[:, 0] < 2) & (pairs.accounts[:, 1] >= 2)]
-    to_both = to_others.total.reshape(2, count - 2).min(axis=0)
-    if to_both.max() < _ALIKE:
-        return scorer
-    return features.without(2 + int(to_both.argmax())).scorer(workers)
+def _ask(
+    sides: Sides, questioned: Side, known: Side, extraction: Extraction, options: Options
+) -> tuple[Comparer, Question, LogRatios]:
+    """A row for the questioned side, and one for the known."""
+    keys = [side.key for side in sides.pair if side.key]
+    fitted = fit(sides.corpus, options, asked=keys, extraction=extraction)
+    comparer = Comparer(fitted.model, extraction, options.channels, fitted)
+    questions = [
+        comparer.learned(side.key) if side.key else Question(side.samples, side.source)
+        for side in (questioned, known)
+    ]
+    return comparer, questions[0], comparer.compare(questions)
 
 
-def _is_copy(pair: Sequence[Work]) -> bool:
+def _author_of_both(comparer: Comparer, sides: Sides, rows: LogRatios) -> str | None:
+    """The background's author who matches both sides, where neither is an account."""
+    if any(side.is_account for side in sides.pair) or len(sides.others) < 3:
+        return None
+    both = np.nan_to_num(rows.total).min(axis=0)
+    return comparer.model.authors[both.argmax()] if both.max() > np.log(len(both)) else None
+
+
+def _is_copy(*pair: Sequence[Sample]) -> bool:
     fewer, more = sorted(map(code_passages, pair), key=len)
-    return bool(len(fewer) and np.isin(fewer, more).mean() >= _COPIED_SHARE)
+    return bool(len(fewer) and np.isin(fewer, more).mean() >= COPY_SHARE)
 
 
-def _is_foreign(features: Features, workers: Workers) -> bool:
+def _is_foreign(comparer: Comparer, sides: Sides) -> bool:
     """Whether both sides are much further from the background than its own samples are."""
-    if not _languages(features.accounts[:2]).keys() <= _languages(features.accounts[2:]).keys():
-        return True
-    if any(part.commit for own in features.accounts[:2] for part in own[0].snippets):
+    assert comparer.fitted
+    if any(part.commit for side in sides.pair for part in side.samples[0].snippets):
         return False  # commits are of their own project
-    counts = [len(own) for own in features.accounts]
-    owners = np.repeat([0, *range(len(counts) - 1)], counts)
-    known = familiarity(whole_kernel(Space.of(features.channels[0], WEIGHTS), workers), owners)
-    sides = np.split(known[owners == 0], counts[:1])
-    low, usual = np.quantile(known[owners > 0], [0.05, 0.5])
-    return bool(max(map(np.mean, sides)) < min(low, _FOREIGN * usual))
-
-
-def _languages(accounts: Sequence[Work]) -> Counter[str]:
-    return Counter(part.language for own in accounts for each in own for part in each.channel(CODE))
-
-
-def _amount(samples: Work) -> Amount:
-    messages = sum(bool(sample.channel(MESSAGE)) for sample in samples)
-    return Amount(len(samples), sum(sample.code_lines for sample in samples), messages)
+    keys = {side.key for side in sides.pair}
+    families = [
+        {family_of(part.language) for sample in samples for part in sample.channel(CODE)}
+        for samples in (
+            [each for side in sides.pair for each in side.samples],
+            [each for each in sides.corpus.samples if each.author not in keys],
+        )
+    ]
+    if not families[0] <= families[1]:
+        return True
+    classifier, columns = comparer.model.classifier, comparer.fitted.columns
+    (number, one), (_, other) = (classifier.locate(columns[str(key)]) for key in keys)
+    ridge, fit = classifier.cohorts[number].ridges[0], comparer.fitted.classifier.cohorts[number]
+    owners = np.where(ridge.labels == other, one, ridge.labels)
+    background = np.flatnonzero(owners != one)
+    if not len(probed := background[:: len(background) // _PROBED_SAMPLES + 1]):
+        return False
+    usual, *near = (
+        nearness(ridge.index, rows, fit.vectors(rows)[0].keys, owners)
+        for rows in (probed, fit.rows[one], fit.rows[other])
+    )
+    low, median = np.quantile(usual, [0.05, 0.5])
+    return bool(max(map(np.mean, near)) < min(low, _FOREIGN * median))

@@ -11,8 +11,7 @@ from gitblame_attrib.output.text import print_json, print_notes
     "--prior",
     type=float,
     metavar="P",
-    help="The chance that an account's author has another here."
-    " [default: 0.02; among 50 accounts or more, estimated]",
+    help="The chance that an account's author has another here. [default: estimated]",
 )
 @shared.threshold
 @shared.as_json

@@ -22,7 +22,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 channels = click.option(
     "--channels",
     metavar="LIST",
-    default="code,message",
+    default="code,message,activity",
     show_default=True,
     callback=lambda _context, _option, value: [each.strip() for each in value.lower().split(",")],
     help="The evidence to use.",

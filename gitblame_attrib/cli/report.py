@@ -21,7 +21,7 @@ Examples:
 @click.option("--account", metavar="GLOB", multiple=True, help="Judge these names or addresses.")
 @click.option("--known", metavar="SOURCE", multiple=True, help="Take candidates from here too.")
 @shared.model
-@shared.prior("0.5 with --account, else 0.02")
+@shared.prior("0.5 with --account, else estimated")
 @shared.threshold
 @click.option("--all", "everything", is_flag=True, help="Show every account, link and merge.")
 @click.option("--explain", is_flag=True, help="List the habits behind each answer.")

@@ -23,6 +23,6 @@ def command(sources: tuple[str, ...], output: Path, options: Options) -> None:
 
     model = train(*sources, options=options)
     model.save(output)
-    samples = count(int(model.panel.counts.sum()), "sample")
+    samples = count(int(model.classifier.counts.sum()), "sample")
     print(printable(f"Learned {count(len(model.authors), 'author')} from {samples}: {output}"))
     print_notes(model.notes)

@@ -21,7 +21,11 @@ Examples:
     help="Other people's work of the same kind. [default: the current repository]",
 )
 @click.option(
-    "--prior", type=float, metavar="P", help="The chance of one author beforehand. [default: 0.5]"
+    "--prior",
+    type=float,
+    metavar="P",
+    help="The chance of one author beforehand."
+    " [default: 0.5 among up to 9 authors, and less among more]",
 )
 @shared.threshold
 @shared.as_json

@@ -17,6 +17,7 @@ Examples:
 @click.command("who", epilog=_EXAMPLES)
 @click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
 @click.option("--language", metavar="NAME", help="Of stdin, prose and files with no extension.")
+@click.option("--known", metavar="SOURCE", multiple=True, help="Take candidates from here too.")
 @shared.model
 @shared.prior()
 @shared.threshold
@@ -27,6 +28,7 @@ Examples:
 @shared.reads_sources
 def command(
     targets: tuple[str, ...],
+    known: tuple[str, ...],
     model: Path | None,
     prior: float | None,
     threshold: float | None,
@@ -41,7 +43,13 @@ def command(
     from gitblame_attrib.attribution.authorship import who
 
     result = who(
-        *targets, model=model, prior=prior, threshold=threshold, explain=explain, options=options
+        *targets,
+        known=known,
+        model=model,
+        prior=prior,
+        threshold=threshold,
+        explain=explain,
+        options=options,
     )
     if as_json:
         print_json(result)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gitblame_attrib.corpus.filters.paths import PathFilter
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import language_named
-from gitblame_attrib.snippet import CHANNELS
+from gitblame_attrib.snippet import ALL_CHANNELS, text_channels
 from gitblame_attrib.workers import Progress, Workers
 
 
@@ -16,7 +16,7 @@ class Options:
     """The revision of the first source. The default is HEAD."""
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
-    channels: Sequence[str] = CHANNELS
+    channels: Sequence[str] = ALL_CHANNELS
     history: bool = True
     """All the lines that a commit wrote, or else only those that blame still gives it."""
     folders: bool | None = None
@@ -38,10 +38,16 @@ class Options:
         for name in ("include", "exclude", "channels"):
             value = getattr(self, name)
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
-        if not self.channels or not set(self.channels) <= set(CHANNELS):
+        if not self.channels or not set(self.channels) <= set(ALL_CHANNELS):
             given = ",".join(self.channels)
-            raise InputError(f"There is no channel {given!r}; use code, message or code,message.")
-        object.__setattr__(self, "channels", tuple(c for c in CHANNELS if c in self.channels))
+            raise InputError(
+                f"There is no channel {given!r}; choose from code, message and activity."
+            )
+        if not text_channels(self.channels):
+            raise InputError(
+                "Activity alone is too easy to forge; add code or message to --channels."
+            )
+        object.__setattr__(self, "channels", tuple(c for c in ALL_CHANNELS if c in self.channels))
         if self.jobs is not None and self.jobs < 1:
             raise InputError(f"Cannot run {self.jobs} jobs; ask for 1 or more.")
         for name in ("authors", "files"):

@@ -14,14 +14,14 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.evaluation.classifiers import LSTMS, Classifier
 from gitblame_attrib.evaluation.metrics import Importance, Trial
 from gitblame_attrib.evaluation.scorers import LstmScorer, MeasureScorer, Scorer, TextScorer
-from gitblame_attrib.evaluation.splits import Fold, by_author
+from gitblame_attrib.evaluation.splits import Fold
 from gitblame_attrib.evaluation.trees import TREE_MODELS
 from gitblame_attrib.evaluation.trials import RANKED, accounts_of
 from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.runtime.measures import Runner, run_notes
 from gitblame_attrib.memory import memory_limit
-from gitblame_attrib.snippet import Sample
+from gitblame_attrib.snippet import Sample, by_author
 
 _BYTES_PER_CELL = 20
 _TABLE_BYTES_PER_BYTE = 20

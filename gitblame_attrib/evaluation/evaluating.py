@@ -7,10 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from gitblame_attrib.attribution import verdicts
-from gitblame_attrib.attribution.accounts import caveat_notes
 from gitblame_attrib.attribution.extraction import Extraction
 from gitblame_attrib.attribution.results import Revision
-from gitblame_attrib.attribution.training import one_thread_for_sums
 from gitblame_attrib.corpus.folders import is_author_folders
 from gitblame_attrib.corpus.gathering import Corpus, gather
 from gitblame_attrib.corpus.options import Options
@@ -23,7 +21,7 @@ from gitblame_attrib.evaluation.metrics import Duplicate, Evaluation, Importance
 from gitblame_attrib.evaluation.splits import MIN_TRAINING, SPLITS, Fold
 from gitblame_attrib.evaluation.trials import trials_of
 from gitblame_attrib.features.runtime.measures import runner_for
-from gitblame_attrib.model.rehearsal import ANYWHERE
+from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.snippet import CODE, Sample, squeeze
 
 SEPARATE = "test"
@@ -89,10 +87,9 @@ def evaluate(
     flattering = split == "random" and has_commits
     notes += [FLATTERING] * flattering
     if chosen.name == DEFAULT:
-        uncalibrated = verdicts.NOT_REHEARSED
-        if split == "repo" or (split == SEPARATE and has_commits):
-            uncalibrated = verdicts.NOT_REHEARSED_AWAY
-        notes += caveat_notes({uncalibrated for trial in trials if trial.probability is None})
+        notes += verdicts.caveat_notes(
+            verdicts.TOO_FEW_AUTHORS for t in trials if t.probability is None
+        )
     if untested := sum(len(fold.test) for fold in folds) - len(singles):
         notes.append(f"Test samples left out, as their author was not learned: {untested:,}.")
     return replace(
@@ -153,7 +150,6 @@ def _require_whole_clone(corpus: Corpus) -> None:
 
 
 def _separate(corpus: Corpus, training_sources: int) -> Fold:
-    """Test files are taken to be of the training files' kind; another repository is not."""
     training = [sample for sample in corpus.samples if sample.source < training_sources]
     test = [sample for sample in corpus.samples if sample.source >= training_sources]
     if {sample.author for sample in training}.isdisjoint(sample.author for sample in test):
@@ -161,8 +157,6 @@ def _separate(corpus: Corpus, training_sources: int) -> Fold:
             f"No author has work of their own in both {corpus.sources[-1].name} and the training"
             " sources; name each author alike in both."
         )
-    if not corpus.has_commits:
-        test = [replace(sample, source=ANYWHERE) for sample in test]
     return Fold(training, test)
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import xlogy
 
-from gitblame_attrib.model.space import Indices
+from gitblame_attrib.model.arrays import Indices
 
 
 def information_gain(table: Any, labels: Indices) -> NDArray[np.float64]:

@@ -1,15 +1,14 @@
 """The ways to split a corpus into training and test samples."""
 
 import random
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from gitblame_attrib.model.rehearsal import gap_for
-from gitblame_attrib.snippet import Sample
+from gitblame_attrib.model.holdout import gap_for, known_before
+from gitblame_attrib.snippet import Sample, by_author
 
 MIN_TRAINING = 5
 """An author is tested only with this many commits left to learn from."""
@@ -28,9 +27,8 @@ def by_time(samples: Sequence[Sample]) -> Iterator[Fold]:
 
     def split(own: list[Sample]) -> Fold:
         own = sorted(own, key=lambda sample: sample.time or 0)
-        test = own[-_test_size(own) :]
-        cutoff = (test[0].time or 0) - gap
-        return Fold([sample for sample in own if (sample.time or 0) < cutoff], test)
+        start, times = len(own) - _test_size(own), np.array([each.time for each in own], float)
+        return Fold(own[: known_before(times, start, gap)], own[start:])
 
     yield _each_author(samples, split)
 
@@ -95,13 +93,6 @@ SPLITS: dict[str, Callable[[Sequence[Sample]], Iterator[Fold]]] = {
     "repo": by_repository,
     "file": by_file,
 }
-
-
-def by_author(samples: Sequence[Sample]) -> dict[str, list[Sample]]:
-    groups = defaultdict(list)
-    for sample in samples:
-        groups[sample.author].append(sample)
-    return dict(groups)
 
 
 def _each_author(samples: Sequence[Sample], split: Callable[[list[Sample]], Fold]) -> Fold:

@@ -1,1 +1,1 @@
-"""Experts, forest, voting, calibration and storage. Knows arrays, not code."""
+"""Vectors to likelihood ratios. Knows arrays, not code."""

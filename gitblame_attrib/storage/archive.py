@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.storage import outputs
+from gitblame_attrib.storage import migrations, outputs
 
 _FIXED_DATE = (1980, 1, 1, 0, 0, 0)
 
@@ -33,10 +33,17 @@ class Archive:
 
     document: dict[str, Any]
     _zip: zipfile.ZipFile
+    _members: Mapping[str, str | NDArray[Any]]
+    """Each array's name in the file, or the array itself where a migration made it."""
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._members
 
     def array(self, name: str, dtype: DTypeLike, *shape: int | None) -> NDArray[Any]:
         """A read-only, finite array of this type and shape, where None is any length."""
-        content = self._zip.read(f"{name}.npy")
+        if not isinstance(member := self._members[name], str):
+            return member
+        content = self._zip.read(member)
         header = BytesIO(content)
         require(np.lib.format.read_magic(header) == (1, 0))
         found_shape, column_major, found_type = np.lib.format.read_array_header_1_0(header)
@@ -73,7 +80,12 @@ def pack(arrays: Mapping[str, NDArray[Any]]) -> bytes:
 
 
 def unpack(content: bytes) -> Archive:
-    return Archive({}, zipfile.ZipFile(BytesIO(content)))
+    archive = zipfile.ZipFile(BytesIO(content))
+    return Archive({}, archive, _members(archive))
+
+
+def _members(archive: zipfile.ZipFile) -> migrations.Members:
+    return {name.removesuffix(".npy"): name for name in archive.namelist()}
 
 
 def _write_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -107,8 +119,10 @@ def read_archive(path: Path, kind: FileKind) -> Iterator[Archive]:
                     f"{path} is a {kind.name} of a newer format ({document['format']});"
                     f" upgrade blame-attrib, or {kind.remedy}."
                 )
-            require(document["format"] == kind.version)
-            yield Archive(document, archive)
+            arrays = _members(archive)
+            for version in range(document["format"], kind.version):
+                migrations.STEPS[kind.name, version](document, arrays)
+            yield Archive(document, archive, arrays)
     except (InputError, MemoryError):
         raise
     except Exception as error:

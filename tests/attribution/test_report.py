@@ -24,7 +24,9 @@ def selected(team):
 
 def test_screening_finds_the_second_account_and_no_other_link(screened):
     assert [set(link.accounts) for link in screened.links] == [{address("ghost"), address("dev-3")}]
-    assert (screened.prior, len(screened.accounts)) == (0.02, 26)
+    assert len(screened.accounts) == 26
+    assert screened.prior == pytest.approx(2 / 26, abs=0.03)
+    assert screened.leads[:1] == screened.links and len(screened.leads) == 50
     assert screened.accounts[0].verdict == "match"
     for account in screened.accounts:
         assert account.account not in [each.author for each in account.candidates]
@@ -37,7 +39,7 @@ def test_selected_accounts_get_a_match_or_unknown(selected):
     assert newcomer.verdict == "unknown"
     assert (selected.prior, selected.candidates, ghost.evidence.commits) == (0.5, 24, 10)
     assert {name: said.author for name, said in ghost.channels.items()} == dict.fromkeys(
-        ["code", "message"], address("dev-3")
+        ["code", "message", "activity"], address("dev-3")
     )
     for account in selected.accounts:
         stated = [each.probability for each in account.candidates]
@@ -95,26 +97,39 @@ def test_thin_and_overwritten_accounts(team, tmp_path):
     assert (found["writer"].verdict, found["writer"].candidates) == ("unsure", [])
 
 
-def test_too_few_authors_are_ranked_without_a_probability(tmp_path):
-    folder = write_repository(tmp_path, [*synthetic.team(3, 12), *changes("ghost", 2, 6)])
-    result = api.report(folder, ["ghost"])
-    assert best(result.accounts[0]) == ("unsure", address("dev-2"))
-    assert {each.probability for each in result.accounts[0].candidates} == {None}
-    assert result.calibration is None
-    assert "no match is named" in result.notes[0]
+def test_a_small_project_gets_the_default_coefficients(tmp_path):
+    history = [*synthetic.team(3, 20), *changes("ghost", 2, 8), *changes("stranger", 40, 8)]
+    result = api.report(write_repository(tmp_path, history), ["ghost", "stranger"], prior=0.75)
+    ghost, stranger = result.accounts
+    assert best(ghost) == ("match", address("dev-2"))
+    assert (stranger.name, stranger.verdict != "match") == ("stranger", True)
+    assert (ghost.coefficients, result.calibration) == ("default", None)
 
 
-def test_confidence_is_not_borrowed_for_another_repository(team, tmp_path):
+def test_one_candidate_alone_gets_no_probability(tmp_path):
+    folder = write_repository(tmp_path, [*synthetic.team(1, 12), *changes("ghost", 1, 6)])
+    result = api.report(folder, ["ghost"], prior=1)
+    assert best(result.accounts[0]) == ("unsure", address("dev-1"))
+    assert result.accounts[0].candidates[0].probability is None
+    assert "add other people's work" in result.notes[-1]
+
+
+def test_a_candidate_from_another_repository_has_its_own_calibration(team, tmp_path):
     here = write_repository(tmp_path / "here", [*changes("stranger", 4, 8)])
-    alone = api.report(here, ["stranger"], known=[team])
-    assert best(alone.accounts[0]) == ("unsure", address("dev-4"))
-    assert alone.accounts[0].caveat == "not rehearsed across repositories"
-    assert alone.accounts[0].candidates[0].probability is None
+    (alone,) = api.report(here, ["stranger"], known=[team]).accounts
+    assert (alone.candidates[0].author, alone.coefficients) == (address("dev-4"), "default")
 
     second = write_repository(tmp_path / "second", synthetic.team(20, 10, seed="second"))
-    rehearsed = api.report(here, ["stranger"], known=[team, second])
-    assert best(rehearsed.accounts[0]) == ("match", address("dev-4"))
-    assert rehearsed.candidates == 26  # one person is one candidate across them
+    measured = api.report(here, ["stranger"], known=[team, second])
+    assert best(measured.accounts[0]) == ("match", address("dev-4"))
+    assert measured.accounts[0].coefficients == "corpus"
+    assert measured.candidates == 26  # one person is one candidate across them
+
+
+def test_unknown_needs_evidence_and_not_only_a_low_prior(team):
+    ghost, newcomer = api.report(team, ["ghost", "newcomer"], prior=1e-9).accounts
+    assert ghost.none_of_them > 0.9
+    assert (ghost.verdict, newcomer.verdict) == ("unsure", "unknown")
 
 
 def test_a_saved_model_gives_no_probability_for_what_it_saw(team, tmp_path):

@@ -65,7 +65,16 @@ def test_a_file_as_windows_saves_it_gets_the_same_answer(model, tmp_path):
 def test_a_file_from_another_project_gets_no_borrowed_confidence(model, repo):
     repo.commit("somebody", {"a.c": Author(6, "new").code()})
     (answer,) = api.who(repo.path / "a.c", model=model).targets
-    assert answer.candidates[0] == type(answer.candidates[0])(address("dev-6"), None)
+    (at_home,) = api.who(api.Text((repo.path / "a.c").read_text()), model=model).targets
+    assert answer.candidates[0].author == address("dev-6")
+    assert (answer.coefficients, at_home.coefficients) == ("default", "corpus")
+    assert answer.candidates[0].probability < at_home.candidates[0].probability
+
+
+def test_candidates_can_come_from_elsewhere(team, repo, cli, monkeypatch):
+    repo.commit("somebody", {"a.c": Author(6, "new").code() + Author(6, "more").code()})
+    monkeypatch.chdir(repo.path)
+    assert named(cli("who", "a.c", "--known", team, "--json").json["targets"]) == ["dev-6"]
 
 
 def test_blame_shows_both_authors(clone, cli):

@@ -8,7 +8,7 @@ from synthetic import changes, write_repository
 from gitblame_attrib import api
 from gitblame_attrib.corpus.gathering import read_corpus
 from gitblame_attrib.evaluation.splits import at_random, by_author, by_commit, by_time
-from gitblame_attrib.model.rehearsal import GAP_SECONDS
+from gitblame_attrib.model.holdout import GAP_SECONDS
 
 
 def test_only_the_random_split_has_a_commit_on_both_sides(team):

@@ -10,8 +10,8 @@ from repos import Repo, address
 
 from gitblame_attrib import api
 from gitblame_attrib.corpus.history import hunks as history
-from gitblame_attrib.model import exact
-from gitblame_attrib.model.judge import Judge
+from gitblame_attrib.model import calibration
+from gitblame_attrib.model.ridge import exact
 from gitblame_attrib.storage import cache
 
 
@@ -79,7 +79,7 @@ def test_a_new_commit_is_learned_and_nothing_is_fitted_again(tmp_path, monkeypat
     team = [*synthetic.team(10, 20), *synthetic.changes("busy", 11, 72)]  # ends at a checkpoint
     repo = Repo(synthetic.write_repository(tmp_path / "team", team))
     fits = []
-    for owner, name in ((exact, "_solve"), (Judge, "train")):
+    for owner, name in ((exact, "_solve"), (calibration, "fit_coefficients")):
         real = getattr(owner, name)
         monkeypatch.setattr(owner, name, lambda *args, real=real: fits.append(1) or real(*args))
     before = api.report(repo.path)

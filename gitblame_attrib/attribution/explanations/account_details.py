@@ -1,6 +1,5 @@
 """The grounds for each verdict of a report, and how far such verdicts can be trusted."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,19 +7,15 @@ import numpy as np
 from gitblame_attrib.attribution import verdicts
 from gitblame_attrib.attribution.accounts import Case, Inquiry
 from gitblame_attrib.attribution.explanations.details import (
+    AccountDetails,
     Course,
     Details,
-    Dossier,
     ErrorRate,
     Vote,
 )
+from gitblame_attrib.attribution.explanations.explanation import explain_account
 from gitblame_attrib.attribution.explanations.similar_snippets import pairs_of
-from gitblame_attrib.attribution.results import Calibration
-from gitblame_attrib.evaluation import metrics
-from gitblame_attrib.evaluation.splits import SPLITS
-from gitblame_attrib.evaluation.trials import trials_of
-from gitblame_attrib.model.calibration import with_prior
-from gitblame_attrib.model.judge import Judge
+from gitblame_attrib.model.work import Work
 from gitblame_attrib.snippet import MESSAGE, Sample, to_text
 
 MOST_FEATURED = 30
@@ -29,76 +24,72 @@ _FEATURED_IN_SCREENING = 3
 _COURSES = 3
 
 
-def details_of(inquiry: Inquiry, cases: Sequence[Case]) -> Details:
-    """`cases` come likeliest first."""
-    ranked = [case for case in cases if case.answer.ranking]
-    prior = inquiry.odds.prior
-    judges = {
-        away: (judge, verdicts.rehearsed_calibration(judge, prior))
-        for away in (False, True)
-        if (judge := inquiry.judge(away=away))
-    }
-    dossiers = {}
-    for case in ranked:
-        best = case.answer.ranking[0]
-        dossiers[case.identity.key] = Dossier(
-            error_rate=_error_rate(case, *judges[best.away], prior)
-            if best.away in judges
-            else None,
-            votes=_votes(inquiry, case),
-            known_commits=int(inquiry.model.panel.counts[:, best.author].sum()),
-        )
+def details_of(inquiry: Inquiry) -> Details:
+    ranked = [case for case in inquiry.cases if case.account.candidates]
+    classifier = inquiry.model.classifier
+    known = np.bincount(classifier.authors, classifier.counts)
     matches = sum(case.account.verdict == "match" for case in ranked)
     wanted = max(matches, _FEATURED_IN_SCREENING) if inquiry.screening else len(ranked)
     featured = ranked[: min(wanted, MOST_FEATURED)]
-    explanations = [case.account.explanation or inquiry.explain(case) for case in featured]
+    explanations = [case.account.explanation or explain_account(inquiry, case) for case in featured]
     pairs = pairs_of(inquiry, featured, explanations)
-    for case, explanation, own in zip(featured, explanations, pairs, strict=True):
-        dossiers[case.identity.key] = replace(
-            dossiers[case.identity.key],
-            featured=True,
-            explanation=explanation,
-            courses=_courses(inquiry, case),
-            alike=[pair for pair in own if pair.author == explanation.author],
-            against=[pair for pair in own if pair.author != explanation.author],
+    scores = inquiry.comparer.sample_scores([case.question for case in ranked])
+    accounts = {}
+    for number, (case, work) in enumerate(zip(ranked, scores, strict=True)):
+        found = AccountDetails(
+            error_rate=_error_rate(inquiry, case),
+            votes=_votes(inquiry, case, work),
+            known_commits=int(known[case.posterior.ranking[0]]),
         )
-    return Details(dossiers, _evaluation(inquiry))
+        if number < len(featured):
+            best = explanations[number].author
+            found = replace(
+                found,
+                featured=True,
+                explanation=explanations[number],
+                courses=_courses(inquiry, case, work),
+                alike=[pair for pair in pairs[number] if pair.author == best],
+                against=[pair for pair in pairs[number] if pair.author != best],
+            )
+        accounts[case.account.account] = found
+    return Details(accounts)
 
 
-def _error_rate(case: Case, judge: Judge, curve: Calibration, prior: float) -> ErrorRate | None:
-    """Among rehearsal's "unknown" verdicts, or else its answers of about the same probability."""
-    record, probability = judge.record, case.account.candidates[0].probability
-    if probability is None:
+def _error_rate(inquiry: Inquiry, case: Case) -> ErrorRate | None:
+    """Among the held-out "unknown" verdicts, or else the answers of about the same probability."""
+    trials = verdicts.validation_for(inquiry.comparer, case.question, case.posterior.ranking[0])
+    prior, probability = inquiry.odds.prior, case.account.candidates[0].probability
+    if probability is None or not trials:
         return None
-    stated, weights = record.stated(prior)
+    stated, weights = trials.stated(prior)
     if case.account.verdict == "unknown":
-        alike = with_prior(record.log_odds, prior)[:, -1] >= verdicts.UNKNOWN_FROM
-        wrong = ~record.stranger
+        nobody = (1 - prior) / (prior * trials.mean + 1 - prior)
+        alike, wrong = verdicts.is_unknown(nobody, trials.mean), ~trials.stranger
     else:
-        band = next((each for each in curve.curve if each.low <= probability < each.high), None)
-        if band is None:
-            return None
-        alike = (stated >= band.low) & ((stated < band.high) | (band.high == 1))
-        wrong = ~record.right
+        alike, wrong = verdicts.band_of(stated) == verdicts.band_of(probability), ~trials.right
     if not (alike := alike & (weights > 0)).any():
         return None
     share = float(np.average(wrong[alike], weights=weights[alike]))
-    return ErrorRate(int(alike.sum()), len(np.unique(record.person[alike])), round(share, 4))
+    return ErrorRate(int(alike.sum()), len(np.unique(trials.person[alike])), round(share, 4))
 
 
-def _voters(inquiry: Inquiry, case: Case) -> list[int]:
-    """The numbers of the samples that vote: those with a feature in the channels used."""
-    voting = case.question.scores.sizes[:, inquiry.channels].any(axis=1)
-    return [int(number) for number in np.flatnonzero(voting)]
+def _voters(inquiry: Inquiry, work: Work) -> tuple[list[int], list[int]]:
+    """The channels that are used, and the samples that have a feature in them."""
+    channels = list(map(inquiry.model.classifier.channels.index, inquiry.comparer.text_channels))
+    return channels, np.flatnonzero(work.sizes[:, channels].any(axis=1)).tolist()
 
 
-def _votes(inquiry: Inquiry, case: Case) -> list[Vote]:
-    # Votes of different judges are not on one scale.
-    rivals = [each for each in case.answer.ranking if each.away == case.answer.ranking[0].away]
-    votes = np.stack([each.votes for each in rivals], axis=1)
-    leads = votes[:, 0] - (votes[:, 1:].max(axis=1) if len(rivals) > 1 else 0)
-    samples = [case.samples[number] for number in _voters(inquiry, case)]
-    favoured = [inquiry.model.authors[rivals[place].author] for place in votes.argmax(axis=1)]
+def _votes(inquiry: Inquiry, case: Case, work: Work) -> list[Vote]:
+    classifier, ranking = inquiry.model.classifier, case.posterior.ranking
+    channels, voters = _voters(inquiry, work)
+    away = classifier.is_away(case.question.source)
+    peers = ranking[away[ranking] == away[ranking[0]]]  # only they are on one scale
+    scores = work.scores[voters][:, channels][:, :, classifier.main_columns[peers]]
+    votes = (scores / (scores.std(axis=2, keepdims=True) + 1e-6)).mean(axis=1)
+    votes = votes[:, : verdicts.SHOWN_CANDIDATES]
+    leads = votes[:, 0] - votes[:, 1:].max(axis=1) if len(peers) > 1 else np.zeros(len(votes))
+    samples = [case.question.samples[number] for number in voters]
+    favoured = [inquiry.model.authors[peers[place]] for place in votes.argmax(axis=1)]
     return [
         Vote(each.snippets[0].commit, _subject(each), each.code_lines, name, round(float(lead), 3))
         for each, name, lead in zip(samples, favoured, leads, strict=True)
@@ -110,28 +101,25 @@ def _subject(sample: Sample) -> str:
     return to_text(first.head(1).text) if first.channel == MESSAGE else first.path
 
 
-def _courses(inquiry: Inquiry, case: Case) -> list[Course]:
-    if case.account.candidates[0].probability is None:
+def _courses(inquiry: Inquiry, case: Case, work: Work) -> list[Course]:
+    """The last point is the answer itself. Those before it are scored in one direction."""
+    if case.account.caveat:
         return []
-    ends = [number + 1 for number in _voters(inquiry, case)]
-    questions = [replace(case.question, scores=case.question.scores[:end]) for end in ends]
-    courses = [Course(each.author, []) for each in case.account.candidates[:_COURSES]]
-    for end, question, answer in zip(ends, questions, inquiry.answer(questions), strict=True):
-        found = verdicts.attribution(
-            inquiry.model, case.samples[:end], question, answer, inquiry.odds.threshold
+    comparer, question, final = inquiry.comparer, case.question, case.account.candidates[:_COURSES]
+    ends = [number + 1 for number in _voters(inquiry, work)[1]][:-1]
+    candidates = np.isin(np.arange(len(inquiry.model.authors)), case.posterior.ranking)
+    courses = [Course(each.author, []) for each in final]
+    if ends:
+        ratios = comparer.compare_pooled(
+            work.pooled(list(map(range, ends))), [question] * len(ends)
         )
-        stated = {each.author: each.probability for each in found.candidates}
-        for course in courses:
-            course.probabilities.append(stated.get(course.author))
+        for row, end in enumerate(ends):
+            stated = verdicts.Posterior.of(
+                ratios[row], candidates, inquiry.odds.prior
+            ).probabilities
+            withheld = verdicts.caveat_of(comparer, question.samples[:end])
+            for course, author in zip(courses, case.posterior.ranking, strict=False):
+                course.probabilities.append(None if withheld else verdicts.rounded(stated[author]))
+    for course, candidate in zip(courses, final, strict=True):
+        course.probabilities.append(candidate.probability)
     return courses
-
-
-def _evaluation(inquiry: Inquiry) -> metrics.Evaluation | None:
-    """The candidates' newest commits, or some of their files, attributed by a second model."""
-    if not inquiry.fitted or len(inquiry.model.authors) < 2:
-        return None
-    samples = inquiry.fitted.samples
-    split = "commit" if any(sample.time is None for sample in samples) else "time"
-    folds = [fold for fold in SPLITS[split](samples) if fold.test]
-    trials = [each for fold in folds for each in trials_of(inquiry.corpus, fold, inquiry.options)]
-    return metrics.summarize(trials, split) if trials else None

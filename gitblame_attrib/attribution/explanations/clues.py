@@ -58,14 +58,14 @@ class Clue:
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class Passages:
     """An account's samples, read once."""
 
     samples: Sequence[Sample]
     readings: list[list[Reading]]
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], masker: Masker) -> "Exhibit":
+    def of(cls, samples: Sequence[Sample], masker: Masker) -> "Passages":
         return cls(samples, [[read(p, masker, s.own_names) for p in s.snippets] for s in samples])
 
     def __iter__(self) -> Iterator[tuple[int, int, Reading]]:
@@ -91,10 +91,10 @@ class Exhibit:
         return changed
 
 
-def habit_clues(exhibit: Exhibit, theirs: Rates, others: Rates) -> Iterator[Clue]:
-    """Each form that the exhibit takes, and that the candidate takes more or less than others."""
+def habit_clues(passages: Passages, theirs: Rates, others: Rates) -> Iterator[Clue]:
+    """Each form that the passages takes, and that the candidate takes more or less than others."""
     found: dict[Habit, list[tuple[int, int, Use]]] = defaultdict(list)
-    for sample, snippet, reading in exhibit:
+    for sample, snippet, reading in passages:
         for use in find_uses(reading):
             found[use.habit].append((sample, snippet, use))
     for habit, uses in found.items():
@@ -108,7 +108,7 @@ def habit_clues(exhibit: Exhibit, theirs: Rates, others: Rates) -> Iterator[Clue
                 continue
             rivals = _rivals(habit, form, others if rate > usual else theirs)
             sites = [
-                Site(s, n, use.start, use.end, _instead(use, exhibit.readings[s][n].text, rivals))
+                Site(s, n, use.start, use.end, _instead(use, passages.readings[s][n].text, rivals))
                 for s, n, use in own
             ]
             channel = MESSAGE if habit.topic == MESSAGE else CODE
@@ -116,23 +116,24 @@ def habit_clues(exhibit: Exhibit, theirs: Rates, others: Rates) -> Iterator[Clue
             yield Clue(*named, sites, len(own), len(uses), rate, usual)
 
 
-def word_clues(exhibit: Exhibit, model: Model, author: int, own: int | None) -> Iterator[Clue]:
+def word_clues(passages: Passages, model: Model, author: int, own: int) -> Iterator[Clue]:
     """Words and identifiers, with the share of samples that have them, from the model's index."""
-    for channel, experts in zip(model.channels, model.panel.experts, strict=True):
-        sites = _word_sites(exhibit, channel)
-        space, labels = experts.space, experts.labels
-        theirs = space.filled & (labels == author)
-        others = space.filled & ~theirs & (labels != own)
+    for channel in model.classifier.channels:
+        sites = _word_sites(passages, channel)
+        ridge, authors = model.classifier.ridge_of(author, channel)
+        index = ridge.index
+        theirs = index.filled & (authors == author)
+        others = index.filled & ~theirs & (authors != own)
         if not (sites and theirs.any() and others.any()):
             continue
         text = Text([encode(word) for word in sites])
         block = Block.TOKENS if channel == CODE else Block.PROSE_WORDS
         keys = collect([(block, [text.tokens[text.is_word]])], len(sites)).keys
-        columns = np.searchsorted(space.keys, keys) % len(space.keys)
-        samples = sum(bool(sample.channel(channel)) for sample in exhibit.samples)
+        columns = np.searchsorted(index.keys, keys) % len(index.keys)
+        samples = sum(bool(sample.channel(channel)) for sample in passages.samples)
         for word, key, column in zip(sites, keys, columns, strict=True):
-            rows = space.rows[space.starts[column] : space.starts[column + 1]]
-            if space.keys[column] == key and (count := int(theirs[rows].sum())) >= _FEWEST_SAMPLES:
+            rows = index.rows[index.starts[column] : index.starts[column + 1]]
+            if index.keys[column] == key and (count := int(theirs[rows].sum())) >= _FEWEST_SAMPLES:
                 rate, usual = count / int(theirs.sum()), int(others[rows].sum()) / int(others.sum())
                 if rate > 2 * usual and usual < _COMMON_WORD:
                     here = len({site.sample for site in sites[word]})
@@ -140,10 +141,10 @@ def word_clues(exhibit: Exhibit, model: Model, author: int, own: int | None) -> 
                     yield Clue(word, WORD, channel, words, sites[word], here, samples, rate, usual)
 
 
-def _word_sites(exhibit: Exhibit, channel: str) -> dict[str, list[Site]]:
+def _word_sites(passages: Passages, channel: str) -> dict[str, list[Site]]:
     sites: dict[str, list[Site]] = defaultdict(list)
-    for sample, snippet, reading in exhibit:
-        if exhibit.samples[sample].snippets[snippet].channel == channel:
+    for sample, snippet, reading in passages:
+        if passages.samples[sample].snippets[snippet].channel == channel:
             for word, start, end in reading.words():
                 sites[word].append(Site(sample, snippet, start, end, ""))
     plain = (word for word in sites if word.isascii() and not _HASH_LIKE.match(word))

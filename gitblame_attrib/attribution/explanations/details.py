@@ -1,15 +1,18 @@
 """What a report adds for its page. docs/html.md explains the fields."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from gitblame_attrib.attribution.explanations.reasons import Explanation, Highlight
 from gitblame_attrib.attribution.results import Place
-from gitblame_attrib.evaluation.metrics import Evaluation
+
+if TYPE_CHECKING:
+    from gitblame_attrib.evaluation.metrics import Evaluation
 
 
 @dataclass(frozen=True)
 class ErrorRate:
-    """How often an answer like this one was wrong in rehearsal."""
+    """How often an answer like this one was wrong on held-out work."""
 
     answers: int
     people: int
@@ -24,7 +27,7 @@ class Vote:
     lines: int
     favours: str
     lead: float
-    """The best candidate's vote, less the highest of the other candidates'."""
+    """The best candidate's z-score, less the highest of the other candidates'."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
-class Pair:
+class SnippetPair:
     """A snippet of the account, and the most similar one of a candidate."""
 
     channel: str
@@ -54,7 +57,7 @@ class Pair:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dossier:
+class AccountDetails:
     error_rate: ErrorRate | None
     votes: list[Vote]
     known_commits: int
@@ -63,12 +66,12 @@ class Dossier:
     """Only a featured account has the fields below."""
     explanation: Explanation | None = None
     courses: list[Course] = field(default_factory=list)
-    alike: list[Pair] = field(default_factory=list)
-    against: list[Pair] = field(default_factory=list)
+    alike: list[SnippetPair] = field(default_factory=list)
+    against: list[SnippetPair] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Details:
-    dossiers: dict[str, Dossier]
+    dossiers: dict[str, AccountDetails]
     """By account, for those that have a candidate."""
-    evaluation: Evaluation | None
+    evaluation: "Evaluation | None" = None

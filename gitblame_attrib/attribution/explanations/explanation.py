@@ -4,20 +4,24 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from gitblame_attrib.attribution.accounts import Case, Inquiry
 from gitblame_attrib.attribution.explanations.clues import (
     WORD,
     Clue,
-    Exhibit,
+    Passages,
     Site,
     habit_clues,
     word_clues,
 )
 from gitblame_attrib.attribution.explanations.reasons import Explanation, Highlight, Reason, Spot
 from gitblame_attrib.attribution.trained import Model
+from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.habits.reading import Reading
 from gitblame_attrib.features.habits.table import find_uses
 from gitblame_attrib.features.masking import Masker
-from gitblame_attrib.model.space import Floats
+from gitblame_attrib.model.arrays import Floats
+from gitblame_attrib.model.threads import one_thread_for_sums
+from gitblame_attrib.model.work import NOBODY
 from gitblame_attrib.snippet import CODE, MESSAGE, Sample, to_text
 from gitblame_attrib.workers import Workers
 
@@ -29,36 +33,45 @@ _TRIED = 2
 _LEAST_EFFECT = 0.01
 
 
+def explain_account(inquiry: Inquiry, case: Case) -> Explanation:
+    """The habits that speak for and against an account's best candidate."""
+    question, channels = case.question, inquiry.comparer.text_channels
+    model = inquiry.comparer.unseen_by(question, channels)
+    samples = [sample.only(channels) for sample in question.samples]
+    best, workers = int(case.posterior.ranking[0]), inquiry.options.workers
+    return explain(model, samples, best, workers, inquiry.corpus.names, question.author)
+
+
 def explain(
     model: Model,
     samples: Sequence[Sample],
     author: int,
     workers: Workers | None = None,
     names: Sequence[str] = (),
-    own: int | None = None,
+    own: int = NOBODY,
 ) -> Explanation:
     """What speaks for and against `author` in an account's samples, which are oldest first.
 
     `names` are masked beside the model's. `own` is the known author whose account this is, if any.
     """
-    exhibit, clues = shortlist(model, samples, author, names, own)
+    passages, clues = shortlist(model, samples, author, names, own)
     variants = [
-        {number: each.only([clue.channel]) for number, each in exhibit.without(clue.sites).items()}
+        {number: each.only([clue.channel]) for number, each in passages.without(clue.sites).items()}
         for clue in clues
     ]
-    asked = [*exhibit.samples, *(sample for variant in variants for sample in variant.values())]
+    asked = [*passages.samples, *(sample for variant in variants for sample in variant.values())]
     scores = support(model, asked, author, workers or Workers(), names, own)
-    start = len(exhibit.samples)
+    start = len(passages.samples)
     before, reasons = scores[:start], []
     whole = max(float(np.abs(before.sum(axis=0)).sum()), 1e-6)
     for clue, variant in zip(clues, variants, strict=True):
         after, start = scores[start : start + len(variant)], start + len(variant)
-        lost = (before[list(variant)] - after)[:, model.channels.index(clue.channel)]
+        lost = (before[list(variant)] - after)[:, model.classifier.channels.index(clue.channel)]
         effect = float(lost.sum()) / whole
         if effect * np.sign(clue.promise) >= _LEAST_EFFECT:
             heaviest = list(variant)[int(np.argmax(lost * np.sign(effect)))]
             site = next(site for site in clue.sites if site.sample == heaviest)
-            reasons.append(_reason(clue, _spot(exhibit, site), effect))
+            reasons.append(_reason(clue, _spot(passages, site), effect))
     reasons.sort(key=lambda reason: -abs(reason.effect))
     return Explanation(
         model.authors[author],
@@ -73,15 +86,15 @@ def shortlist(
     samples: Sequence[Sample],
     author: int,
     names: Sequence[str] = (),
-    own: int | None = None,
-) -> tuple[Exhibit, list[Clue]]:
+    own: int = NOBODY,
+) -> tuple[Passages, list[Clue]]:
     """The clues that are worth scoring, by their rates."""
-    newest = [sample.only(model.channels) for sample in samples[-_SAMPLES:]]
-    exhibit = Exhibit.of(newest, Masker([*model.names, *names]))
-    habits = list(habit_clues(exhibit, model.habits.of(author), model.habits.without(author, own)))
-    return exhibit, [
+    newest = [sample.only(model.classifier.channels) for sample in samples[-_SAMPLES:]]
+    passages = Passages.of(newest, Masker([*model.names, *names]))
+    habits = list(habit_clues(passages, model.habits.of(author), model.habits.without(author, own)))
+    return passages, [
         *_strongest((clue for clue in habits if clue.promise > 0), _HABITS),
-        *_strongest(word_clues(exhibit, model, author, own), _WORDS),
+        *_strongest(word_clues(passages, model, author, own), _WORDS),
         *_strongest((clue for clue in habits if clue.promise < 0), _AGAINST),
     ]
 
@@ -92,11 +105,16 @@ def support(
     author: int,
     workers: Workers,
     names: Sequence[str] = (),
-    own: int | None = None,
+    own: int = NOBODY,
 ) -> Floats:
     """The candidate's score above the average author's, by sample and channel."""
-    # Ridge has learned a known author's own samples by heart, so there the cosine must speak.
-    values = model.score(samples, workers, names).values[:, :, int(own is not None)]
+    classifier, masker = model.classifier, Masker([*model.names, *names])
+    with one_thread_for_sums():
+        scores = [
+            classifier.predict(extract(samples, channel, masker, workers), channel, workers)
+            for channel in classifier.channels
+        ]
+    values = np.stack(scores, axis=1)[:, :, classifier.main_columns]
     rivals = [n for n in range(len(model.authors)) if n not in (author, own)]
     average = values[:, :, rivals].mean(axis=2) if rivals else 0
     return np.asarray(values[:, :, author] - average)
@@ -129,9 +147,9 @@ def _strongest(clues: Iterable[Clue], shown: int) -> list[Clue]:
     return sorted(clues, key=lambda clue: -abs(clue.promise))[: shown * _TRIED]
 
 
-def _spot(exhibit: Exhibit, site: Site) -> Spot:
-    snippet = exhibit.samples[site.sample].snippets[site.snippet]
-    text = exhibit.readings[site.sample][site.snippet].text
+def _spot(passages: Passages, site: Site) -> Spot:
+    snippet = passages.samples[site.sample].snippets[site.snippet]
+    text = passages.readings[site.sample][site.snippet].text
     row = text.count("\n", 0, max(site.end - 1, site.start))
     if snippet.channel == MESSAGE:
         row = text.count("\n", 0, site.start)

@@ -24,7 +24,7 @@ _BUDGET, _FEWEST, _MOST = 1_500, 8, 60
 
 
 @dataclass(frozen=True)
-class HabitBook:
+class HabitCounts:
     samples: Sequence[Sample] = field(default=(), repr=False)
     """Author by author in the model's order, oldest first."""
     names: Sequence[str] = field(default=(), repr=False)
@@ -45,10 +45,10 @@ class HabitBook:
 
         return Rates(self._votes[author])
 
-    def without(self, *authors: int | None) -> Rates:
+    def without(self, *authors: int) -> Rates:
         from gitblame_attrib.features.habits.rates import Rates
 
-        left_out = [author for author in authors if author is not None]
+        left_out = [author for author in authors if author >= 0]
         return Rates(np.delete(self._votes, left_out, axis=0).sum(axis=0))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -58,7 +58,7 @@ class HabitBook:
         return {"habits/keys": keys, "habits/votes": self._votes}
 
     @classmethod
-    def load(cls, archive: Archive, authors: int) -> HabitBook:
+    def load(cls, archive: Archive, authors: int) -> HabitCounts:
         keys = archive.array("habits/keys", np.uint8, None).tobytes().decode().split("\n")
         votes = archive.array("habits/votes", np.float32, authors, len(keys))
         require((votes >= 0).all())

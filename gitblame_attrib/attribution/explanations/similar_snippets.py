@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gitblame_attrib.attribution.accounts import Case, Inquiry
-from gitblame_attrib.attribution.explanations.details import Excerpt, Pair
+from gitblame_attrib.attribution.explanations.details import Excerpt, SnippetPair
 from gitblame_attrib.attribution.explanations.explanation import highlights
 from gitblame_attrib.attribution.explanations.reasons import Explanation, Highlight
 from gitblame_attrib.attribution.explanations.top_evidence import (
@@ -15,11 +15,8 @@ from gitblame_attrib.attribution.explanations.top_evidence import (
     places_of,
     scored_snippets,
 )
-from gitblame_attrib.evaluation.splits import by_author
-from gitblame_attrib.features.extract import extract
-from gitblame_attrib.features.masking import Masker
-from gitblame_attrib.model.space import Floats
-from gitblame_attrib.snippet import Sample, to_text
+from gitblame_attrib.model.arrays import Floats
+from gitblame_attrib.snippet import Sample, by_author, to_text
 
 _ALIKE = 2
 """Pairs in each channel that speak for the best candidate. One more may speak against."""
@@ -27,7 +24,7 @@ _SEARCHED = 100
 """How many of a candidate's longest snippets are compared."""
 
 
-class _Wish(NamedTuple):
+class _Request(NamedTuple):
     """A snippet of the account with this number, to be set beside one of this author."""
 
     number: int
@@ -37,20 +34,35 @@ class _Wish(NamedTuple):
 
 def pairs_of(
     inquiry: Inquiry, cases: Sequence[Case], explanations: Sequence[Explanation]
-) -> list[list[Pair]]:
+) -> list[list[SnippetPair]]:
     """For each account, the pairs that speak for its best candidate, and those for another."""
-    found = [each for channel in inquiry.channels for each in _matched(inquiry, cases, channel)]
-    places = places_of(inquiry, [each for wish, theirs, _ in found for each in (wish.own, theirs)])
-    pairs: list[list[Pair]] = [[] for _ in cases]
-    for wish, theirs, similarity in found:
-        own_marks, their_marks = _shared_marks(wish.own, theirs, explanations[wish.number])
-        excerpts = Excerpt(places[wish.own], own_marks), Excerpt(places[theirs], their_marks)
-        pair = Pair(theirs.snippets[0].channel, theirs.author, *excerpts, round(similarity, 3))
-        pairs[wish.number].append(pair)
+    found = [
+        each
+        for channel in inquiry.comparer.text_channels
+        for each in _matched(inquiry, cases, channel)
+    ]
+    places = places_of(
+        inquiry, [each for request, theirs, _ in found for each in (request.own, theirs)]
+    )
+    pairs: list[list[SnippetPair]] = [[] for _ in cases]
+    for request, theirs, similarity in found:
+        own_highlights, their_highlights = _shared_highlights(
+            request.own, theirs, explanations[request.number]
+        )
+        excerpts = (
+            Excerpt(places[request.own], own_highlights),
+            Excerpt(places[theirs], their_highlights),
+        )
+        pair = SnippetPair(
+            theirs.snippets[0].channel, theirs.author, *excerpts, round(similarity, 3)
+        )
+        pairs[request.number].append(pair)
     return pairs
 
 
-def _shared_marks(own: Sample, theirs: Sample, explanation: Explanation) -> list[list[Highlight]]:
+def _shared_highlights(
+    own: Sample, theirs: Sample, explanation: Explanation
+) -> list[list[Highlight]]:
     if theirs.author != explanation.author:
         return [[], []]
     sides = [
@@ -61,40 +73,39 @@ def _shared_marks(own: Sample, theirs: Sample, explanation: Explanation) -> list
     return [[mark for mark in side if mark.name in shared] for side in sides]
 
 
-def _wishes(number: int, case: Case, own: Sequence[Sample], joint: Floats) -> Iterator[_Wish]:
-    best, *others = (each.author for each in case.answer.ranking[: len(case.account.candidates)])
+def _requests(number: int, case: Case, own: Sequence[Sample], joint: Floats) -> Iterator[_Request]:
+    best, *others = case.posterior.ranking[: len(case.account.candidates)].tolist()
     order = np.argsort(-joint[:, best], kind="stable")
-    yield from (_Wish(number, own[index], best) for index in order[:_ALIKE])
+    yield from (_Request(number, own[index], best) for index in order[:_ALIKE])
     if own and others:
         margins = joint[:, others] - joint[:, [best]]
         index, rival = divmod(int(margins.argmax()), len(others))
         if margins[index, rival] > 0:
-            yield _Wish(number, own[index], others[rival])
+            yield _Request(number, own[index], others[rival])
 
 
 def _matched(
-    inquiry: Inquiry, cases: Sequence[Case], channel: int
-) -> Iterator[tuple[_Wish, Sample, float]]:
+    inquiry: Inquiry, cases: Sequence[Case], name: str
+) -> Iterator[tuple[_Request, Sample, float]]:
     """A saved model keeps no text, so a candidate without work in the corpus gets no pair."""
-    model, name = inquiry.model, inquiry.model.channels[channel]
-    wishes = [
-        wish
+    model, fitted = inquiry.model, inquiry.comparer.fitted
+    requests = [
+        request
         for number, scored in enumerate(scored_snippets(inquiry, cases, name))
-        for wish in _wishes(number, cases[number], *scored)
+        for request in _requests(number, cases[number], *scored)
     ]
-    work = by_author(inquiry.fitted.samples if inquiry.fitted else inquiry.corpus.samples)
-    masker = Masker([*model.names, *inquiry.corpus.names])
-    for author in dict.fromkeys(wish.author for wish in wishes):
+    work = by_author(fitted.samples if fitted else inquiry.corpus.samples)
+    for author in dict.fromkeys(request.author for request in requests):
         if theirs := longest_snippets(work.get(model.authors[author], []), name, _SEARCHED):
-            wanted = [wish for wish in wishes if wish.author == author]
-            texts = [*(wish.own for wish in wanted), *theirs]
-            vectors = extract(texts, name, masker, inquiry.options.workers)
-            values = model.panel.experts[channel].space.weigh(vectors)[1].tocsc()
+            wanted = [request for request in requests if request.author == author]
+            texts = [*(request.own for request in wanted), *theirs]
+            (vectors,) = inquiry.comparer.extraction.vectors(texts, [name])
+            values = model.classifier.ridge_of(author, name)[0].index.weigh(vectors)[1].tocsc()
             cosines = (values[:, : len(wanted)].T @ values[:, len(wanted) :]).toarray()
             shown: dict[int, set[int]] = defaultdict(set)
-            for wish, row in zip(wanted, cosines, strict=True):
-                taken = shown[wish.number]  # an account sees each of their snippets once
+            for request, row in zip(wanted, cosines, strict=True):
+                taken = shown[request.number]  # an account sees each of their snippets once
                 nearest = next((n for n in np.argsort(-row, kind="stable") if n not in taken), None)
                 if nearest is not None:
                     taken.add(nearest)
-                    yield wish, theirs[nearest], float(row[nearest])
+                    yield request, theirs[nearest], float(row[nearest])

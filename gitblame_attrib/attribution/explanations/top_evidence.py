@@ -8,18 +8,20 @@ import numpy as np
 from gitblame_attrib.attribution.accounts import Case, Inquiry
 from gitblame_attrib.attribution.results import Place
 from gitblame_attrib.corpus.history.places import places_today
-from gitblame_attrib.model.space import Floats
+from gitblame_attrib.model.arrays import Floats
+from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.snippet import CODE, Sample, Snippet, to_text
+from gitblame_attrib.workers import Workers
 
 SHOWN = 3
 _TRIED = 12
 _LINES = 30
 
 
-def telling_places(inquiry: Inquiry, cases: Sequence[Case]) -> list[list[Place]]:
+def top_evidence(inquiry: Inquiry, cases: Sequence[Case]) -> list[list[Place]]:
     """For each account, the snippets that score highest on their own for its best candidate."""
     chosen = [
-        [own[i] for i in np.argsort(-joint[:, case.answer.ranking[0].author], kind="stable")]
+        [own[i] for i in np.argsort(-joint[:, case.posterior.ranking[0]], kind="stable")]
         for case, (own, joint) in zip(cases, scored_snippets(inquiry, cases, CODE), strict=True)
     ]
     found = places_of(inquiry, [each for own in chosen for each in own[:SHOWN]])
@@ -30,13 +32,22 @@ def scored_snippets(
     inquiry: Inquiry, cases: Sequence[Case], channel: str
 ) -> list[tuple[list[Sample], Floats]]:
     """Each account's longest snippets, and ridge's score by snippet and author."""
-    model = inquiry.model
-    most = _TRIED if channel in model.channels else 0
-    tried = [longest_snippets(case.samples, channel, most) for case in cases]
-    flat = [each for own in tried for each in own]
-    joint = model.score(flat, inquiry.options.workers, inquiry.corpus.names).joint
-    ends = np.cumsum([len(own) for own in tried])
-    return [(own, joint[end - len(own) : end]) for own, end in zip(tried, ends, strict=True)]
+    comparer, channels = inquiry.comparer, inquiry.model.classifier.channels
+    if channel not in channels:
+        return [([], np.empty((0, len(inquiry.model.authors)), np.float32)) for _ in cases]
+    tried = [longest_snippets(case.question.samples, channel, _TRIED) for case in cases]
+    (vectors,) = comparer.extraction.vectors([each for own in tried for each in own], [channel])
+    edges = np.cumsum([0, *map(len, tried)])
+
+    def scored(number: int) -> tuple[list[Sample], Floats]:
+        classifier = comparer.unseen_by(cases[number].question, [channel]).classifier
+        own = vectors.take(range(*edges[number : number + 2]))
+        return tried[number], classifier.predict(own, channel, Workers(1))[
+            :, classifier.main_columns
+        ]
+
+    with one_thread_for_sums():
+        return inquiry.options.workers.map(scored, range(len(cases)))
 
 
 def longest_snippets(samples: Sequence[Sample], channel: str, most: int) -> list[Sample]:

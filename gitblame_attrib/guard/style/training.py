@@ -11,9 +11,9 @@ from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.guard.style.ridge import duals
 from gitblame_attrib.guard.style.scorer import Floats, Scorer, Scores, Weights, sizes_of
-from gitblame_attrib.model.kernel import whole_kernel
-from gitblame_attrib.model.ridge import PENALTY
-from gitblame_attrib.model.space import Space
+from gitblame_attrib.model.ridge.kernel import whole_kernel
+from gitblame_attrib.model.ridge.scorer import PENALTY
+from gitblame_attrib.model.ridge.tfidf import TfidfIndex
 from gitblame_attrib.snippet import CHANNELS, Sample
 from gitblame_attrib.vectors import BLOCKS, Vectors
 from gitblame_attrib.workers import Workers
@@ -51,10 +51,10 @@ def _fit(
     mine = folds < _OWN_FOLDS
     if not mine.any():
         return Weights.none(), np.zeros(1, np.float32), np.zeros(len(folds))
-    space = Space.of(vectors, np.ones(BLOCKS, np.float32))
+    space = TfidfIndex.of(vectors, np.ones(BLOCKS, np.float32))
     frequency = space.frequency
     shared = np.flatnonzero(frequency > 1)  # the rest are most of the keys, and tell nothing
-    known, rarity = space.known(shared), space.rarity(np.append(frequency[shared], 0))
+    known, rarity = space.known(shared), space.idf(np.append(frequency[shared], 0))
     dual, held_out = _ridge(space, folds, mine, workers)
     weights = np.append(known @ dual, 0).astype(np.float32)
     ratios = (np.append(_log_ratios(known, mine), 0) / rarity).astype(np.float32)
@@ -62,7 +62,7 @@ def _fit(
 
 
 def _ridge(
-    space: Space, folds: NDArray[np.intp], mine: NDArray[np.bool_], workers: Workers
+    space: TfidfIndex, folds: NDArray[np.intp], mine: NDArray[np.bool_], workers: Workers
 ) -> tuple[Any, Floats]:
     """Each sample's weight and held-out score, when I count as much as all the others together."""
     importance = np.where(mine, max((~mine).sum(), 1) / mine.sum(), 1)

@@ -4,7 +4,7 @@ import pytest
 import synthetic
 
 from gitblame_attrib import api
-from gitblame_attrib.attribution.judging import in_form
+from gitblame_attrib.attribution.targets import in_form
 from gitblame_attrib.snippet import Sample, Snippet
 
 

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 import synthetic
@@ -101,7 +100,7 @@ def test_the_other_end_of_a_match_is_not_unknown(ghost_report):
         account = replace(
             ghost_report.accounts[0], account=key, verdict=verdict, candidates=candidates
         )
-        return Case(SimpleNamespace(key=key), [], None, None, account)
+        return Case(None, None, account)
 
     cases = [case("a", "match", "b"), case("b", "unknown", "c"), case("c", "unknown", "a")]
     assert [each.account.verdict for each in _reconciled(cases)] == ["match", "unsure", "unknown"]
@@ -141,8 +140,10 @@ def test_a_plain_report_loads_nothing_for_pages(small):
 
 
 @pytest.mark.parametrize("more", [(), ("--account", "ghost"), ("--channels", "message")])
-def test_a_repository_too_small_to_rehearse_names_no_match(cli, small, tmp_path, more):
-    assert cli("report", small, "--html", tmp_path / "a.html", *more).status == 0
+def test_two_accounts_alone_get_no_match(cli, tmp_path, more):
+    history = [*synthetic.team(1, 12), *synthetic.changes("ghost", 1, 6)]
+    folder = synthetic.write_repository(tmp_path / "two", history)
+    assert cli("report", folder, "--html", tmp_path / "a.html", *more).status == 0
     page = (tmp_path / "a.html").read_text()
     assert "No match is named" in page and "writes like" not in page
 

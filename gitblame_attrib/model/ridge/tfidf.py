@@ -8,16 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gitblame_attrib.model.arrays import Floats, Indices, Mask
 from gitblame_attrib.storage.archive import Archive, require
 from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
 
-Floats = NDArray[np.float32]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-
 
 @dataclass(frozen=True)
-class Space:
+class TfidfIndex:
     """Known documents, indexed by feature: `rows[starts[i]:starts[i + 1]]` have `keys[i]`."""
 
     keys: NDArray[np.uint32]
@@ -27,26 +24,26 @@ class Space:
     """For each document and block, what brings the block to its weight and the whole to 1."""
     weights: Floats
     recent: Mask | None = None
-    """Documents that have no say in rarity, and so change nothing of the others. Never stored."""
+    """Documents that have no say in the IDF, and so change nothing of the others. Never stored."""
 
     @classmethod
-    def of(cls, vectors: Vectors, weights: Floats, recent: Mask | None = None) -> "Space":
+    def of(cls, vectors: Vectors, weights: Floats, recent: Mask | None = None) -> "TfidfIndex":
         keys, starts, rows = _invert(vectors)
-        space = cls(
+        index = cls(
             keys, starts, rows, np.empty((len(vectors), BLOCKS), np.float32), weights, recent
         )
-        rarity = space._known_rarity(space.frequency)
-        space.scales[:] = _scales(keys, starts, rows, rarity, weights, len(vectors))
-        return space
+        idf = index._known_idf(index.frequency)
+        index.scales[:] = _scales(keys, starts, rows, idf, weights, len(vectors))
+        return index
 
-    def settled(self) -> "Space":
-        """The space without the recent documents."""
+    def settled(self) -> "TfidfIndex":
+        """The index without the recent documents."""
         if self.recent is None or not self.recent.any():
             return self
         rows = np.where(self.recent, -1, np.cumsum(~self.recent) - 1).astype(np.int32)[self.rows]
         used = self.frequency > 0
         starts = np.append(0, np.cumsum(self.frequency[used]))
-        return Space(
+        return TfidfIndex(
             self.keys[used], starts, rows[rows >= 0], self.scales[~self.recent], self.weights
         )
 
@@ -67,10 +64,16 @@ class Space:
             np.subtract.at(frequency, np.searchsorted(self.starts, places, "right") - 1, 1)
         return frequency
 
+    def vectors(self) -> Vectors:
+        """The known documents as they were given."""
+        order = np.argsort(self.rows, kind="stable")
+        starts = np.searchsorted(self.rows[order], np.arange(len(self) + 1)).astype(np.int64)
+        return Vectors(starts, np.repeat(self.keys, np.diff(self.starts))[order])
+
     def known(self, columns: Indices) -> Any:
         """The known documents' values of these features, one sparse row for each feature."""
-        rarity = self._known_rarity(self.frequency[columns])
-        return _matrix(self.keys, self.starts, self.rows, self.scales, columns, rarity)
+        idf = self._known_idf(self.frequency[columns])
+        return _matrix(self.keys, self.starts, self.rows, self.scales, columns, idf)
 
     def weigh(self, vectors: Vectors) -> tuple[Indices, Any]:
         """The known features that new documents have, and their values in the form of `known`."""
@@ -80,15 +83,15 @@ class Space:
         shared = shared[self.keys[columns[shared]] == keys[shared]]
         frequency = np.zeros(len(keys), np.int64)
         frequency[shared] = self.frequency[columns[shared]]
-        rarity = self.rarity(frequency)
-        scales = _scales(keys, starts, rows, rarity, self.weights, len(vectors))
-        return columns[shared], _matrix(keys, starts, rows, scales, shared, rarity[shared])
+        idf = self.idf(frequency)
+        scales = _scales(keys, starts, rows, idf, self.weights, len(vectors))
+        return columns[shared], _matrix(keys, starts, rows, scales, shared, idf[shared])
 
-    def rarity(self, frequency: NDArray[np.int64]) -> Floats:
+    def idf(self, frequency: NDArray[np.int64]) -> Floats:
         """A new document's value for a feature that this many known documents have."""
-        return self._known_rarity(frequency + 1)  # as if it were among them
+        return self._known_idf(frequency + 1)  # as if it were among them
 
-    def _known_rarity(self, frequency: NDArray[np.int64]) -> Floats:
+    def _known_idf(self, frequency: NDArray[np.int64]) -> Floats:
         documents = len(self) - (0 if self.recent is None else int(self.recent.sum()))
         return np.asarray(np.log((documents + 2) / (frequency + 1)) + 1, np.float32)
 
@@ -97,7 +100,7 @@ class Space:
         return {f"{prefix}/{name}": getattr(self, name) for name in names}
 
     @classmethod
-    def load(cls, archive: Archive, prefix: str) -> "Space":
+    def load(cls, archive: Archive, prefix: str) -> "TfidfIndex":
         keys = archive.array(f"{prefix}/keys", np.uint32, None)
         starts = archive.array(f"{prefix}/starts", np.int64, len(keys) + 1)
         rows = archive.array(f"{prefix}/rows", np.int32, int(starts[-1]))
@@ -126,7 +129,7 @@ def _scales(
     keys: NDArray[np.uint32],
     starts: NDArray[np.int64],
     rows: NDArray[np.int32],
-    rarity: Floats,
+    idf: Floats,
     weights: Floats,
     documents: int,
 ) -> Floats:
@@ -134,7 +137,7 @@ def _scales(
     edges = np.searchsorted(block_of(keys), np.arange(BLOCKS + 1))
     for block in np.flatnonzero(np.diff(edges)):
         first, last = edges[block : block + 2]
-        values = np.repeat(rarity[first:last] ** 2, np.diff(starts[first : last + 1]))
+        values = np.repeat(idf[first:last] ** 2, np.diff(starts[first : last + 1]))
         squares[:, block] = np.bincount(rows[starts[first] : starts[last]], values, documents)
     shares = weights * (squares > 0)
     shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-9)
@@ -147,7 +150,7 @@ def _matrix(
     rows: NDArray[np.int32],
     scales: Floats,
     columns: Indices,
-    rarity: Floats,
+    idf: Floats,
 ) -> Any:
     counts = starts[columns + 1] - starts[columns]
     bounds = np.concatenate([[0], np.cumsum(counts)])
@@ -155,6 +158,6 @@ def _matrix(
     positions += np.arange(len(positions))
     found = rows[positions]
     cells = np.repeat(block_of(keys[columns]).astype(np.int32), counts) + found * BLOCKS
-    values = scales.ravel()[cells] * np.repeat(rarity, counts)
+    values = scales.ravel()[cells] * np.repeat(idf, counts)
     shape = (len(columns), len(scales))
     return sparse.csr_array((values, found, bounds.astype(np.int32)), shape=shape)

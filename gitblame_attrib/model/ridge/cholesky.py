@@ -1,4 +1,4 @@
-"""Linear algebra on the lower half of a symmetric matrix: bands of rows that end at the diagonal.
+"""Blocked Cholesky inversion. A symmetric matrix is kept as bands of rows that end at the diagonal.
 
 SciPy's LAPACK holds the GIL, and its last digits depend on its number of threads. NumPy's products
 of fixed tiles run side by side and give the same digits on any number of cores.
@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gitblame_attrib.model.space import Floats
+from gitblame_attrib.model.arrays import Floats
 from gitblame_attrib.workers import Workers
 
 BAND = 256
@@ -54,13 +54,3 @@ def whiten(band: Floats, earlier: Sequence[Floats], workers: Workers) -> None:
         band[:, columns] = -corner @ sum(tile @ white[:, columns] for (tile, _), white in later)
 
     workers.map(finish, range(len(earlier)))
-
-
-def inverse_of(whitened: Sequence[Floats], workers: Workers) -> Floats:
-    """The inverse of the matrix whose bands were whitened."""
-
-    def band(number: int) -> Floats:
-        rows = span_of(whitened[number])
-        return np.asarray(sum(w[:, rows].T @ w[:, : rows.stop] for w in whitened[number:]))
-
-    return whole(workers.map(band, range(len(whitened))))

@@ -6,29 +6,29 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
-from gitblame_attrib.model.bands import BAND, span_of, spans, whole
-from gitblame_attrib.model.space import Floats, Indices, Space
-from gitblame_attrib.vectors import Vectors
+from gitblame_attrib.model.arrays import Floats, Indices
+from gitblame_attrib.model.ridge.cholesky import BAND, span_of, spans, whole
+from gitblame_attrib.model.ridge.tfidf import TfidfIndex
+from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.workers import Workers, chunks
 
 _DENSE_SHARE = 1 / 16
 """A feature in more of the documents than this is multiplied faster as a dense column."""
 _AT_ONCE = 1024
+_NEIGHBOURS = 5
 _NARROWINGS = 4
 """So often the sparse factor is cut down to the columns that the remaining bands have."""
 
 
-def cosines_to(space: Space, vectors: Vectors, workers: Workers) -> Floats:
-    """Each new document's cosine to each known one."""
-    columns, new = space.weigh(vectors)
-    result = np.zeros((len(vectors), len(space)), np.float32)
-    frequent = np.diff(new.indptr) * space.frequency[columns] > result.size * _DENSE_SHARE**2
-    frequent &= len(vectors) * _DENSE_SHARE > 1
+def cosines_to(index: TfidfIndex, columns: Indices, new: Any, workers: Workers) -> Floats:
+    """Each new document's cosine to each known one. The new ones come from `index.weigh`."""
+    result = np.zeros((new.shape[1], len(index)), np.float32)
+    frequent = np.diff(new.indptr) * index.frequency[columns] > result.size * _DENSE_SHARE**2
+    frequent &= len(result) * _DENSE_SHARE > 1
 
     def product(part: Indices) -> Floats:
-        left, right = new[part].T, space.known(columns[part])
+        left, right = new[part].T, index.known(columns[part])
         if frequent[part[0]]:
             return np.asarray(left.toarray() @ right.toarray())
         return np.asarray((left.tocsr() @ right).toarray())
@@ -41,35 +41,43 @@ def cosines_to(space: Space, vectors: Vectors, workers: Workers) -> Floats:
     return result
 
 
-def whole_kernel(space: Space, workers: Workers) -> Floats:
+def whole_kernel(index: TfidfIndex, workers: Workers) -> Floats:
     """The cosines among the known documents."""
-    with threadpool_limits(1):
-        return whole(kernel_bands(space, workers))
+    with one_thread_for_sums():
+        return whole(kernel_bands(index, workers))
 
 
-def kernel_bands(space: Space, workers: Workers) -> list[Floats]:
+def kernel_bands(index: TfidfIndex, workers: Workers) -> list[Floats]:
     """The lower half of the kernel."""
-    frequent = space.frequency > max(len(space) * _DENSE_SHARE, 1)
-    rare = space.known(np.flatnonzero(~frequent & (space.frequency > 1)))
+    frequent = index.frequency > max(len(index) * _DENSE_SHARE, 1)
+    rare = index.known(np.flatnonzero(~frequent & (index.frequency > 1)))
     by_document = rare.T.tocsr()
     bands: list[Floats] = []
-    for group in chunks(spans(len(space))[::-1], len(space) // (BAND * _NARROWINGS) + 1):
+    for group in chunks(spans(len(index))[::-1], len(index) // (BAND * _NARROWINGS) + 1):
         rare = rare[:, : group[0].stop] if bands else rare
         bands += workers.map(partial(_sparse_band, by_document, rare), group)
     del rare, by_document
     pairs = list(chunks(list(_parts(np.flatnonzero(frequent))), 2))
     for parts in workers.counting(pairs, len(pairs), "Comparing"):
-        for dense in workers.map(lambda part: space.known(part).toarray(), parts):
+        for dense in workers.map(lambda part: index.known(part).toarray(), parts):
             workers.map(partial(_add_dense_product, dense), bands)
     for band in bands:
-        np.fill_diagonal(band[:, span_of(band)], space.filled[span_of(band)])
+        np.fill_diagonal(band[:, span_of(band)], index.filled[span_of(band)])
     return bands[::-1]
 
 
-def kernel_rows(space: Space, documents: Indices, their_keys: NDArray[np.uint32]) -> Floats:
+def kernel_rows(index: TfidfIndex, documents: Indices, their_keys: NDArray[np.uint32]) -> Floats:
     """The cosines of a few known documents to all."""
-    known = space.known(np.searchsorted(space.keys, np.unique(their_keys)))
+    known = index.known(np.searchsorted(index.keys, np.unique(their_keys)))
     return np.ascontiguousarray((known.T @ known[:, documents].toarray()).T)
+
+
+def nearness(
+    index: TfidfIndex, documents: Indices, their_keys: NDArray[np.uint32], owners: Indices
+) -> Floats:
+    """For a few known documents, the mean cosine to the nearest ones that have another owner."""
+    others = kernel_rows(index, documents, their_keys) * (owners[documents, None] != owners)
+    return np.asarray(np.sort(others, axis=1)[:, -_NEIGHBOURS:].mean(axis=1))
 
 
 def _sparse_band(by_document: Any, by_feature: Any, rows: slice) -> Floats:

@@ -1,0 +1,104 @@
+"""Puts questioned work before a model. Every command gets its likelihood ratios here."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gitblame_attrib.attribution.extraction import Extraction
+from gitblame_attrib.attribution.trained import Model
+from gitblame_attrib.attribution.training import Fitted
+from gitblame_attrib.model.arrays import Indices
+from gitblame_attrib.model.classifier import LogRatios
+from gitblame_attrib.model.work import NOBODY, Work
+from gitblame_attrib.snippet import Sample, text_channels
+from gitblame_attrib.workers import chunks
+
+_QUESTIONS_AT_ONCE = 300
+
+
+@dataclass(frozen=True)
+class Question:
+    samples: Sequence[Sample]
+    source: int
+    """The model's source that it is from, or ANYWHERE or ELSEWHERE."""
+    author: int = NOBODY
+    """The known author whose own account it is, who is then no candidate for it."""
+    column: int | None = None
+    """Where the classifier has learned these very samples, if it has."""
+
+
+@dataclass(frozen=True)
+class Comparer:
+    model: Model
+    extraction: Extraction
+    channels: Sequence[str]
+    """Those to use, as far as the model has them."""
+    fitted: Fitted | None = None
+    """None for a saved model."""
+
+    @cached_property
+    def text_channels(self) -> tuple[str, ...]:
+        return self.model.usable(text_channels(self.channels))
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {author: number for number, author in enumerate(self.model.authors)}
+
+    def learned(self, author: str) -> Question:
+        """The account of an author whom the model has learned."""
+        assert self.fitted
+        column = self.fitted.columns[author]
+        cohort, place = self.model.classifier.locate(column)
+        source = int(self.fitted.classifier.cohorts[cohort].firsts.sources[place])
+        return Question(self.fitted.work[column], source, self.numbers[author], column)
+
+    def compare(self, questions: Sequence[Question]) -> LogRatios:
+        """By question and author.
+
+        Work that the model has learned is held out, and scored in both directions. No ridge has
+        learned other work, which is therefore scored in one.
+        """
+        classifier = self.model.classifier
+        found = LogRatios.empty(len(self.text_channels), len(questions), len(self.model.authors))
+        if rows := [n for n, each in enumerate(questions) if each.column is not None]:
+            assert self.fitted
+            asked = [questions[row] for row in rows]
+            columns = np.array([each.column for each in asked])
+            both = self.fitted.classifier.compare_known(columns, self.text_channels)
+            found.values[:, rows] = classifier.by_author(both, _sources(asked)).values
+        others = [n for n, each in enumerate(questions) if each.column is None and each.samples]
+        if asked := [questions[row] for row in others]:
+            pooled = Work.join([each.pooled() for each in self.sample_scores(asked)])
+            found.values[:, others] = self.compare_pooled(pooled, asked).values
+        return found
+
+    def compare_pooled(self, work: Work, questions: Sequence[Question]) -> LogRatios:
+        """In one direction, for a row of pooled work for each question."""
+        classifier, sources = self.model.classifier, _sources(questions)
+        own = np.array([each.author for each in questions])
+        return classifier.by_author(
+            classifier.compare(work, sources, own, self.text_channels), sources
+        )
+
+    def unseen_by(self, question: Question, channels: Sequence[str]) -> Model:
+        """The model as it would be without the question's samples, in these channels."""
+        if self.fitted and question.column is not None:
+            return self.fitted.without(question.column, channels)
+        return self.model
+
+    def sample_scores(self, questions: Sequence[Question]) -> Iterator[Work]:
+        """For each question a row for each sample, by a model that has not seen them."""
+        for batch in chunks(questions, _QUESTIONS_AT_ONCE):
+            others = [each.samples for each in batch if each.column is None]
+            work, start = self.model.score(others, self.extraction, self.channels), 0
+            for question in batch:
+                if self.fitted and question.column is not None:
+                    yield self.fitted.classifier.held_out(question.column)
+                else:
+                    yield work[start : (start := start + len(question.samples))]
+
+
+def _sources(questions: Sequence[Question]) -> Indices:
+    return np.array([each.source for each in questions])

@@ -1,0 +1,96 @@
+"""Hold-out validation: accounts made from known authors' own samples, so the answer is known."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from gitblame_attrib.model import activity
+from gitblame_attrib.model.arrays import Floats, Indices, Mask, Reals
+
+Item = TypeVar("Item")
+GAP_SECONDS = 14 * 86_400
+"""Known work ends this long before questioned work, or a patch series would pass for style."""
+_WINDOWS = (8, 4, 16, 8, 2, 24, 8)
+_PARTS = (1, 2, 1, 4, 1, 3)
+_FILES_KEPT = (None, 1, None, None, 2)
+_WINDOWS_PER_AUTHOR = 4
+_LEAST_KEPT, _KEPT_SHARE = 2, 0.5
+"""An author who is left with much less than they have would be harder to find than in earnest."""
+
+
+@dataclass(frozen=True)
+class KnownSamples:
+    """Sorted by author, source and time."""
+
+    authors: Indices
+    sources: Indices
+    times: Reals
+    """NaN for a sample that has no date."""
+    offsets: Reals
+    """From UTC, in minutes. NaN for a sample whose activity is not used."""
+
+    def __getitem__(self, rows: Indices | Mask) -> "KnownSamples":
+        return KnownSamples(*(each[rows] for each in vars(self).values()))
+
+    def by_author(self) -> list[Indices]:
+        return np.split(np.arange(len(self.authors)), np.flatnonzero(np.diff(self.authors)) + 1)
+
+    def histograms(self) -> Floats:
+        return activity.histograms(self.times, self.offsets, self.authors)
+
+
+class Split(NamedTuple):
+    """Rows of one author's known samples."""
+
+    hidden: Indices
+    accounts: list[Indices]
+    """Made of hidden ones."""
+
+
+def gap_for(times: Reals) -> float:
+    """Two weeks, or a tenth of a history so young that no account in it is that far away."""
+    dated = times[~np.isnan(times)]
+    return min(GAP_SECONDS, float(np.ptp(dated)) / 10) if len(dated) else 0.0
+
+
+def known_before(times: Reals, start: int, gap: float) -> int:
+    """How many of one author's samples stay known, where the questioned ones begin at `start`."""
+    return int((~(times[:start] >= times[start] - gap)).sum())  # all, where there are no dates
+
+
+def splits_by_time(known: KnownSamples) -> list[Split]:
+    """Windows of each author's work in a source, from the newest back to the middle."""
+    gap, splits = gap_for(known.times), []
+    for turn, own in enumerate(known.by_author()):
+        here = own[known.sources[own] == known.sources[own[-1]]]
+        least = max(_LEAST_KEPT, int(np.ceil(len(here) * _KEPT_SHARE)))
+        times = known.times[here]
+        kept = [known_before(times, start, gap) for start in range(len(here))]
+        for start, accounts in windows(here, turn, first=bisect_left(kept, least)):
+            hidden = here[kept[start] :]
+            if np.isnan(times[0]):  # files need no gap, and some are set beside only one or two
+                hidden = here[_FILES_KEPT[turn % len(_FILES_KEPT)] or start :]
+            splits.append(Split(hidden, accounts))
+    return splits
+
+
+def windows(rows: Indices, turn: int, first: int = 0) -> Iterator[tuple[int, list[Indices]]]:
+    """Where each window starts, with the accounts that it gives: itself, and its last few rows."""
+    end = len(rows)
+    for number in range(turn, turn + _WINDOWS_PER_AUTHOR):
+        start = max(first, end - _WINDOWS[number % len(_WINDOWS)])
+        if start >= end:
+            return
+        window, part = rows[start:end], _PARTS[number % len(_PARTS)]
+        yield start, [window, window[-part:]] if part < len(window) else [window]
+        end = start
+
+
+def evenly(items: list[Item], most: int) -> list[Item]:
+    """At most so many, from all over the list."""
+    if len(items) <= most:
+        return items
+    return [items[index * len(items) // most] for index in range(most)]

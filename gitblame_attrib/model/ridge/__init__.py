@@ -1,0 +1,1 @@
+"""Ridge regression on TF-IDF, which scores how well a sample fits each known author."""
