@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 _ESCAPE_LAYERS = 3
@@ -17,6 +17,9 @@ _BACKSLASH = re.compile(
 )
 _OTHER_ESCAPES = {
     re.compile(rb"%[0-9A-Fa-f]{2}"): lambda found: _byte(int(found[0][1:], 16)),
+    # JavaScript's escape(), and office documents.
+    re.compile(rb"%u([0-9A-Fa-f]{4})"): lambda found: _code_point(found),
+    re.compile(rb"_x([0-9A-F]{4})_"): lambda found: _code_point(found),
     re.compile(rb"=[0-9A-F]{2}"): lambda found: _byte(int(found[0][1:], 16)),  # quoted-printable
     re.compile(rb"&#?\w{2,8};"): lambda found: _text(html.unescape(found[0].decode())),
     re.compile(rb"\\N\{([A-Z -]+)\}"): lambda found: _named(found[1].decode()),
@@ -40,13 +43,21 @@ _TROFF = re.compile(
     rb"|f(?:\(\w\w|\[\w*\]|[A-Z1-4])|s[+-]?\d|\*['`^~:,]|[&%:|^])"  # fonts, sizes, and no width
 )
 _HEX_BYTES = re.compile(rb"(?:(?:0[xX])?[0-9a-fA-F]{2}[\s,:-]*+){4,}+(?:(?<=\w)[0-9a-fA-F])?")
+_DUMP_LINE = re.compile(
+    rb"\n[ \t]*+(?:0x)?[0-9a-fA-F]{4,16}+:?((?:  ?(?:[0-9a-fA-F]{2}){1,2}\b){1,16}+)(?:  [^\n]*)?"
+)
 _DECIMAL_BYTES = re.compile(rb"\b(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\b[\s,]*+){4,}+")
 
 
 def unescaped(data: bytes) -> Iterator[bytes]:
     """The data with one more layer of escapes undone each time, and last without markup."""
     # Each of these would garble the escapes of the others, and so has a reading of its own.
-    for pattern, undo in ((_TEX_ACCENT, _tex), (_CSS, _css), (_TROFF, _troff), (_UTF7, _utf7)):
+    for pattern, undo in (
+        (_TEX_ACCENT, _tex),
+        (_CSS, _code_point),
+        (_TROFF, _troff),
+        (_UTF7, _utf7),
+    ):
         if (plainer := pattern.sub(undo, data)) != data:
             yield plainer
     for _ in range(1 if b"\0" in data else _ESCAPE_LAYERS):
@@ -61,34 +72,44 @@ def unescaped(data: bytes) -> Iterator[bytes]:
 
 
 def from_hex(data: bytes) -> bytes:
-    """With bytes in place of each run such as `4d61`, `4d 61` or `0x4d, 0x61`."""
+    """The bytes of each run such as `4d61`, `4d 61` or `0x4d, 0x61`."""
 
-    def decode(found: re.Match[bytes]) -> bytes:
-        digits = re.sub(rb"0x|\W", b"", found[0].lower()).decode()
+    def decode(run: bytes) -> bytes:
+        digits = re.sub(rb"0x|\W", b"", run.lower()).decode()
         if len(digits) % 2:  # a letter of the word before or after has passed for a digit
             digits = f"{digits[:-1]}20{digits[1:]}"
-        return _in_place_of(found, bytes.fromhex(digits))
+        return bytes.fromhex(digits)
 
-    return _HEX_BYTES.sub(decode, data)
+    return _decoded_runs(data, _HEX_BYTES, decode)
 
 
 def from_decimal(data: bytes) -> bytes:
-    """With bytes in place of each list such as `77, 97`."""
-    return _DECIMAL_BYTES.sub(
-        lambda found: _in_place_of(found, bytes(map(int, re.findall(rb"\d+", found[0])))), data
+    """The bytes of each list such as `77, 97`."""
+    return _decoded_runs(
+        data, _DECIMAL_BYTES, lambda run: bytes(map(int, re.findall(rb"\d+", run)))
     )
 
 
-def _in_place_of(found: re.Match[bytes], decoded: bytes) -> bytes:
-    breaks = b"\n" * found[0].count(b"\n")
-    return b" \0" + decoded.replace(b"\n", _LINE_BREAK.encode()) + b"\0 " + breaks
+def without_dump_margins(data: bytes) -> bytes:
+    """A hex dump without the offsets and the text that stand beside its bytes."""
+    return _DUMP_LINE.sub(rb"\n\1", b"\n" + data)[1:]
+
+
+def _decoded_runs(data: bytes, run: re.Pattern[bytes], decode: Callable[[bytes], bytes]) -> bytes:
+    """Binary data with each run on the line where it starts, and none of the text between."""
+    parts, done = [], 0
+    for found in run.finditer(data):
+        breaks = b"\n" * data.count(b"\n", done, found.start())
+        parts.append(breaks + decode(found[0]).replace(b"\n", _LINE_BREAK.encode()))
+        done = found.start()
+    return bytes(4).join([b"", *parts, b""])
 
 
 def _tex(found: re.Match[bytes]) -> bytes:
     return found[1] or found[2] or found[3]
 
 
-def _css(found: re.Match[bytes]) -> bytes:
+def _code_point(found: re.Match[bytes]) -> bytes:
     with suppress(ValueError):
         return _text(chr(int(found[1], 16)))
     return found[0]

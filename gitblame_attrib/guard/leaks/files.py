@@ -48,8 +48,7 @@ class FileSearch:
                 self._hits[blob] = [Hit(UNREAD, TOO_LARGE if size else left_out.MISSING, blob)]
             elif blob not in self._hits:
                 wanted.append(blob)
-        # A batch is in memory twice while it is read.
-        for batch in batches(wanted, lambda blob: 2 * (sizes[blob] or 0)):
+        for batch in batches(wanted, lambda blob: sizes[blob] or 0):
             for blob, content in self._contents(batch).items():
                 self._hits[blob] = self._search(blob, content)
 

@@ -1,6 +1,7 @@
 """What names me, and the patterns that find it in text."""
 
 import getpass
+import hashlib
 import re
 import socket
 import unicodedata
@@ -37,14 +38,23 @@ _BEFORE_PERSON = (
     r"|(?:creator|lastmodifiedby|author)>|(?<=\S )@)[ \"']{0,3}"
 )
 _BEFORE_HOST = r"(?:\w@|://|\\\\|(?:host|hostname|machine)[\"']?(?: ?[:=] ?[\"']?| [\"']))"
-_HOME = r"(?:[/\\](?:home|users)(?:/|\\+)|(?<![\w~])~(?=[\w.-]+/))"
+_HOME = r"(?:[/\\](?:home|users)(?:/|\\+)|/run/media/|(?<![\w~])~(?=[\w.-]+/))"
 _FORGE = r"(?:git(?:hub|lab)\.com|codeberg\.org|bitbucket\.org)[/:]"
 _CREATOR = r"(?:creator|lastmodifiedby|author)(?:>|: |=\")"  # as programs fill it in
+_IN_PROGRAM_OUTPUT = (
+    r"pytest-of-NAME(?![\w-])"
+    r"|/-(?:home|users)-NAME-"  # a path as a folder's name
+    r"|(?<![\w.-])NAME@[\w.-]+(?::[~/]| ~)"  # a shell's prompt
+    r"|[r-][w-][xt-][.+@]? +\d+ NAME "  # ls -l
+    r"|\blogname=NAME(?![\w-])"  # the environment
+    r"|uid=\d+\(NAME\)"
+)
 _AT = r"(?:\+[\w.-]+)?(?:@|%40| ?[\[({<_]at[\])}>_] ?| at | @ )"
 _DOT = r"(?:\.| ?[\[({<_]dot[\])}>_] ?| dot )"
 # Between the parts of a name: spaces, or a line break with the marks of a comment or a string.
 _WRAP = r"[ \t\"'\\+*/#,>-]{0,40}[\r\n\v][\s\"'#*/;%<>!|+:,-]{0,80}(?:(?:rem|dnl) +)?"
-_GAP = rf"(?:[*_`]{{0,3}}[ \t]{{1,40}}[*_`]{{0,3}}|[_+~\0'-]|\. ?|{_WRAP})"
+_JOIN = r" ?[\"'] ?(?:\+|\|\||\.\.?|&) ?[\"'] ?"  # of two strings
+_GAP = rf"(?:(?:{_JOIN}){{1,2}}|[*_`]{{0,3}}[ \t]{{1,40}}[*_`]{{0,3}}|[_+~\0'-]|\. ?|{_WRAP})"
 _BREAK = rf"(?:{_WRAP}|[\"'] ?\+? ?[\"'])?"  # an address in two lines or two strings
 _NEXT_CELL = r"(?:[\"']?[,;|\t][\"']?|[\"'], [\"']| \| )"
 _VALUE_START = r"(?:(?<=[:=\"'])|(?<=[:=] ))"
@@ -107,15 +117,13 @@ class Identifiers:
         """Each mark in whatever spelling. Of a line's readings, the one with the most counts."""
         found: dict[tuple[str, str, int], list[Match]] = {}
         for text in self._readings(data):
-            for key, group in groupby(
-                sorted(self.find(text, binary="\0" in text)), lambda m: m[:3]
-            ):
+            for key, group in groupby(sorted(self._find(text)), lambda match: match[:3]):
                 found[key] = max(found.get(key, []), list(group), key=len)
         return [match for matches in found.values() for match in matches]
 
-    def find(self, text: str, *, binary: bool = False) -> Iterator[Match]:
+    def _find(self, text: str) -> Iterator[Match]:
         """Each mark on each line. A name inside one of my addresses or paths is not told twice."""
-        text = fold(text)
+        binary = "\0" in text
         taken: set[int] = set()
         for rule in self._rules:
             line = position = 0
@@ -136,12 +144,13 @@ class Identifiers:
         return Spellings(tuple(sorted({*words, *accented, *(rule.hint for rule in self._rules)})))
 
     def _readings(self, data: bytes) -> Iterator[str]:
-        """Each spelling; and again with my name set apart, where a longer word has it."""
+        """Each spelling, folded; and again with my name set apart, where a longer word has it."""
         for text in self.spellings.readings(data):
-            yield text
-            for joined in list(filter(text.lower().__contains__, self._joined_names)):
-                part = f"{_HUMP_START}(?i:{re.escape(joined)}){_HUMP_END}"
-                yield f" {self._joined_names[joined]} ".join(re.split(part, text))
+            yield (folded := fold(text))
+            for joined, name in self._joined_names.items():
+                if fold(joined) in folded:
+                    part = f"{_HUMP_START}(?i:{re.escape(joined)}){_HUMP_END}"
+                    yield fold(f" {name} ".join(re.split(part, text)))
 
     @cached_property
     def _joined_names(self) -> dict[str, str]:
@@ -167,6 +176,11 @@ class Identifiers:
             pattern = rf"(?<![a-z0-9][.+-]){spelled[0]}{_BREAK}{_AT}{_BREAK}{spelled[1]}"
             hint = max(re.split(r"[.@]", address), key=len)
             rules.append(_MarkRule(EMAIL, address, hint, pattern, bounded=True))
+            for method in ("md5", "sha256"):  # as in the URL of an avatar
+                hashed = hashlib.new(
+                    method, address.encode(errors="replace"), usedforsecurity=False
+                ).hexdigest()
+                rules.append(_MarkRule(EMAIL, address, hashed, hashed))
         for user in _telling([*self.users, *self._handles, *self.names]):
             home = _HOME + re.escape(user)
             # In a binary the next field may follow at once. Before a slash it is a longer name.
@@ -185,6 +199,7 @@ class Identifiers:
                 rules += _name_rules(fold(name).strip(), fold(plain))
         for user in _telling(self.users):
             login = rf"{_FORGE}{re.escape(user)}(?![\w-])|{_CREATOR}{re.escape(user)}(?![\w-]| \w)"
+            login += "|" + _IN_PROGRAM_OUTPUT.replace("NAME", re.escape(user))
             rules.append(_MarkRule(USER, user, user, login))
         return rules
 

@@ -8,7 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-from gitblame_attrib.guard.leaks.escapes import from_decimal, from_hex, unescaped
+from gitblame_attrib.guard.leaks.escapes import (
+    from_decimal,
+    from_hex,
+    unescaped,
+    without_dump_margins,
+)
 
 _WIDE = {"utf-16-le": 2, "utf-16-be": 2, "utf-32-le": 4, "utf-32-be": 4}
 _LEGACY = (
@@ -76,6 +81,11 @@ class Spellings:
             yield data[start:].decode(encoding, "replace")
 
     def _from_numbers(self, data: bytes) -> Iterator[bytes]:
+        yield from self._decoded_numbers(data)
+        if (bare := without_dump_margins(data)) != data:
+            yield from self._decoded_numbers(bare)
+
+    def _decoded_numbers(self, data: bytes) -> Iterator[bytes]:
         """Only where one of the words is among the numbers, as decoding them all is slow."""
         packed = data.translate(_LOWER_CASE, b" \t\r\n:-").replace(b"0x", b"")
         if any(form in packed for form in self._decimal_forms):

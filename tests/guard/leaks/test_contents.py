@@ -3,6 +3,7 @@
 import base64
 import bz2
 import gzip
+import hashlib
 import io
 import json
 import lzma
@@ -98,6 +99,12 @@ def encoded(name, pack=bytes):
     return base64.b64encode(pack(f"by {name}".encode()))
 
 
+def hex_dump(name, row, group):
+    data = f"made by {name}".encode()
+    rows = ((at, data[at : at + 16]) for at in range(0, len(data), 16))
+    return "".join(row.format(at, part.hex(" ", -group), "." * len(part)) for at, part in rows)
+
+
 def parts(template):
     return lambda name: template.format(*name.split())
 
@@ -126,6 +133,12 @@ SPELLINGS = {
     "hex bytes": lambda name: ",\n".join(map(hex, name.encode())),
     "hex utf-16": lambda name: name.encode("utf-16-le").hex(","),
     "hex in a binary": lambda name: b"\1\0" + name.encode().hex().encode(),
+    "xxd": lambda name: hex_dump(name, "{:08x}: {}  {}\n", 2),
+    "hexdump -C": lambda name: hex_dump(name, "{:08x}  {}  |{}|\n", 1),
+    "escape()": lambda name: name.replace("é", "%u00E9"),
+    "office": lambda name: name.replace(" ", "_x0020_"),
+    "sum of strings": parts('"{}" + " " + "{}"'),
+    "sql": parts("'{} ' || '{}'"),
     "decimal bytes": lambda name: json.dumps(list(name.encode())),
     "utf-7": lambda name: name.encode("utf-7"),
     "css": lambda name: name.replace(" ", r"\000020").replace("é", r"\e9 "),
@@ -203,6 +216,10 @@ def test_my_name_is_found_in_each_encoding(name, encoding):
         f"\0\0a{ADDRESS}N",
         *(ADDRESS.replace("@", at) for at in ("+AEA-", r"\40 ", r"\(at", r"\&\[at]")),
         ADDRESS.encode().hex(":"),
+        *(
+            f"/avatar/{each(ADDRESS.encode()).hexdigest()}"
+            for each in (hashlib.md5, hashlib.sha256)
+        ),
     ],
 )
 def test_my_address_is_found_in_each_spelling(text):
@@ -230,6 +247,23 @@ def test_my_user_name_is_found_where_programs_record_it():
     assert kinds(zipped(b"<dc:creator>mark</dc:creator>")) == kinds(pdf("mark")) == {"user-name"}
     assert kinds(zipped(b"", "home/mark/notes")) == {"home-path"}
     assert kinds(pdf("Mark Fourson")) == set()
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "/tmp/pytest-of-{}/pytest-0",
+        "projects/-home-{}-src",
+        "/run/media/{}/stick",
+        "{}@laptop:~/src$ make",
+        "-rw-r--r--  1 {} staff 12 a.txt",
+        "LOGNAME={}",
+        "uid=1000({})",
+    ],
+)
+def test_my_user_name_is_found_in_what_programs_print(output):
+    assert kinds(output.format("mark")) in ({"user-name"}, {"home-path"})
+    assert kinds(output.format("markus")) == kinds(output.format("denmark")) == set()
 
 
 def test_a_home_path_needs_no_end_in_a_binary():

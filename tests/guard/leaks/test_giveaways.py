@@ -64,14 +64,14 @@ def test_a_mark_is_found_on_its_line_among_any_others(kind, text):
     for _ in range(5):
         lines = shuffle.choices(HARMLESS, k=6)
         lines.insert(place := shuffle.randrange(7), text)
-        assert {(each.kind, each.line) for each in IDENTIFIERS.find("\n".join(lines))} == {
-            (kind, place)
-        }
+        assert {
+            (each.kind, each.line) for each in IDENTIFIERS.search("\n".join(lines).encode())
+        } == {(kind, place)}
 
 
 @pytest.mark.parametrize("text", HARMLESS)
 def test_a_common_word_is_no_leak(text):
-    assert list(IDENTIFIERS.find(text)) == []
+    assert IDENTIFIERS.search(text.encode()) == []
 
 
 def test_each_place_is_searched_and_has_a_fix(cli, ghost):
