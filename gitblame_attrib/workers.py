@@ -3,6 +3,7 @@
 Threads are enough: git runs in its own process, and NumPy and tree-sitter release the GIL.
 """
 
+import marshal
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -88,6 +89,26 @@ class Workers:
             cache.write((key, codec.encode(result)) for key, result in new.items())
             results |= new
         return [results[key] for key in keys]
+
+    def in_batches(
+        self,
+        read: Callable[[Sequence[str]], list[Result]],
+        ids: Sequence[str],
+        *inputs: object,
+        label: str,
+    ) -> list[Result]:
+        """As `cached`, for small results of built-in types, one for each commit of a history.
+
+        They are kept a thousand together. With the oldest first, the cache outlives new commits.
+        """
+        codec: Codec[Sequence[str], list[Result]] = Codec(
+            lambda batch: (label, *inputs, "\n".join(batch).encode()),
+            marshal.dumps,
+            marshal.loads,
+        )
+        batches = list(chunks(ids, 1_000))
+        found = self.cached(lambda new: self.map(read, new, label), batches, codec, least=2)
+        return [result for results in found for result in results]
 
     def remember(self, compute: Callable[[], Result], codec: Codec[None, Result]) -> Result:
         """As `cached`, for one costly result."""

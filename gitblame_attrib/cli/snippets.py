@@ -38,6 +38,6 @@ def command(
     result = snippets(
         source, history=past, features=features, run=run, run_input=run_input, options=options
     )
-    write_table(*result.table(), output)
+    write_table(result, output)
     print(printable(f"Wrote {count(len(result.rows), 'snippet')}: {output}"))
     print_notes([*left_out_lines(result.left_out), *result.notes])

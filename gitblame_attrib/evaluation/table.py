@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, fields
-from operator import add, attrgetter
+from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from gitblame_attrib.attribution.results import frame
+import numpy as np
+
 from gitblame_attrib.corpus.binaries.programs import require_source
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.duplicates import Originals
@@ -46,6 +48,10 @@ class SnippetRow:
     text: str
 
 
+COLUMNS = [field.name for field in fields(SnippetRow)]
+cells_of = attrgetter(*COLUMNS)
+
+
 @dataclass(frozen=True)
 class Snippets:
     rows: list[SnippetRow]
@@ -54,21 +60,21 @@ class Snippets:
     measures: list[dict[str, float | None]] | None = None
     """For each row, where they were asked for. One that is absent is zero; None is missing."""
 
-    def table(self) -> tuple[list[str], Iterator[tuple[object, ...]]]:
-        """The names of the columns, and each row's cells."""
-        columns = [field.name for field in fields(SnippetRow)]
-        cells = map(attrgetter(*columns), self.rows)
-        if self.measures is None:
-            return columns, cells
-        zeros = dict.fromkeys(sorted(set().union(*self.measures)), 0.0)
-        rounded = ({name: _rounded(own[name]) for name in own} for own in self.measures)
-        values = (tuple((zeros | own).values()) for own in rounded)
-        return [*columns, *zeros], map(add, cells, values)
+    @property
+    def measure_names(self) -> list[str]:
+        return sorted(set().union(*self.measures or ()))
 
     def to_frame(self) -> pd.DataFrame:
-        columns, cells = self.table()
-        measures = columns[len(fields(SnippetRow)) :]
-        return frame(list(cells), columns).astype(dict.fromkeys(measures, float))
+        import pandas as pd
+
+        table = pd.DataFrame(list(map(cells_of, self.rows)), columns=COLUMNS)
+        if self.measures is None:
+            return table
+        places = {name: place for place, name in enumerate(self.measure_names)}
+        values, convert = np.zeros((len(self.rows), len(places))), lru_cache(1 << 16)(rounded)
+        for row, own in zip(values, self.measures, strict=True):
+            row[list(map(places.__getitem__, own))] = list(map(convert, own.values()))
+        return table.join(pd.DataFrame(values, columns=list(places)))
 
 
 def snippets(
@@ -102,20 +108,21 @@ def snippets(
     notes = source_notes(reader)
     if features or runner:
         from gitblame_attrib.features.masking import Masker
-        from gitblame_attrib.features.measures import measure
+        from gitblame_attrib.features.measures import measure_each
 
         names = {name for each in people.values() for name in (*each.names, *each.logins)}
         masker = Masker(sorted(names))
         samples = [each for each, _ in found]
         runs = runner.run_all(samples, masker, options.workers) if runner else []
-        measures = [{**measure(each.snippets, masker, each.own_names)} for each in samples]
+        measures = [{**each} for each in measure_each(samples, masker, options.workers)]
         for own, of_run in zip(measures, with_missing_values(runs), strict=False):
             own.update(of_run)
         notes = notes + run_notes(runs)
     return Snippets(rows, reader.left_out.counts(), notes, measures)
 
 
-def _rounded(value: float | None) -> float | None:
+def rounded(value: float | None) -> float | None:
+    """A measure as tables have it."""
     return None if value is None else round(float(value), 6)
 
 

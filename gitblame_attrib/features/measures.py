@@ -1,20 +1,21 @@
 """Named measures of code, which people can read and other models can use."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from statistics import fmean
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from math import fsum
 
 from gitblame_attrib.features.code import masked, remarks
 from gitblame_attrib.features.languages import LANGUAGES, PROSE
-from gitblame_attrib.features.masking import Masker
-from gitblame_attrib.features.tree_measures import tree_measures
+from gitblame_attrib.features.masking import Masker, Name
+from gitblame_attrib.features.tree_measures import Measures, mean, shares, tree_measures
 from gitblame_attrib.features.vocabulary import KEYWORDS
-from gitblame_attrib.snippet import CODE, Snippet
+from gitblame_attrib.snippet import CODE, Sample, Snippet
 from gitblame_attrib.text import to_text
+from gitblame_attrib.workers import Workers, chunks
 
-Measures = Iterator[tuple[str, float]]
-
+_AT_ONCE = 500
 _WORD = re.compile(r"\w+")
 _KEYWORDS = frozenset(KEYWORDS)
 _NAMING = re.compile(
@@ -23,17 +24,19 @@ _NAMING = re.compile(
     r"|(?P<underscore>_.*)|(?P<other>.*)"
 )
 # Each is the share of the second pattern's matches that the first has too.
-_CHOICES = {
-    name: (re.compile(some, re.MULTILINE), re.compile(all_, re.MULTILINE))
-    for name, some, all_ in (
-        ("tab_indents", r"^\t", r"^[ \t]"),
-        ("brace_on_own_line", r"^[ \t]*\{", r"\{"),
-        ("space_after_comma", r", ", r",."),
-        ("space_after_keyword", r"\b(?:if|for|while) \(", r"\b(?:if|for|while) ?\("),
-        ("space_around_assignment", r" = ", r"(?<![=!<>+*/%&|^:-])=(?!=)"),
-        ("space_inside_parentheses", r"\( ", r"\([^)\n]"),
+# The first needs the character.
+_CHOICES = [
+    (f"layout.{name}", character, re.compile(some, re.M), re.compile(all_, re.M))
+    for name, character, some, all_ in (
+        ("tab_indents", "\t", r"^\t", r"^[ \t]"),
+        ("brace_on_own_line", "{", r"^[ \t]*+\{", r"\{"),
+        ("space_after_comma", ",", r", ", r",."),
+        ("space_after_keyword", "(", r"\b(?:if|for|while) \(", r"\b(?:if|for|while) ?\("),
+        ("space_around_assignment", "=", r" = ", r"=(?<![=!<>+*/%&|^:-]=)(?!=)"),
+        ("space_inside_parentheses", "(", r"\( ", r"\([^)\n]"),
     )
-}
+]
+_NO_NAMES = {f"naming.{convention}": 0.0 for convention in _NAMING.groupindex}
 
 
 def measure(
@@ -59,54 +62,82 @@ def measure(
         comments += own_comments
         parsed.append((text, language))
     whole, code = to_text(b"\n".join(texts)), to_text(b"\n".join(bare))
-    found = dict(_layout(whole, code))
-    found.update(_comments(whole, comments))
-    found.update(_words(code))
+    found = _layout(whole, code) | _comments(whole, comments) | _words(code)
     found.update(tree_measures(parsed, terms=terms))
     if terms:
-        found.update(_shares("word", _WORD.findall(whole)))
+        found.update(shares("word", _WORD.findall(whole)))
     return found
+
+
+def measure_each(samples: Sequence[Sample], masker: Masker, workers: Workers) -> list[Measures]:
+    """The measures of samples of one snippet each. Those that are alike are measured once."""
+    keys = [
+        (snippet.text, snippet.language, masker.names_in(snippet.text, sample.own_names))
+        for sample in samples
+        for snippet in sample.snippets
+    ]
+    distinct = list(dict.fromkeys(keys))
+    batches = workers.spread(_measure_batch, list(chunks(distinct, _AT_ONCE)), "Measuring style")
+    found = dict(zip(distinct, chain.from_iterable(batches), strict=True))
+    return [found[key] for key in keys]
+
+
+def _measure_batch(texts: Sequence[tuple[bytes, str, tuple[Name, ...]]]) -> list[Measures]:
+    return [measure([Snippet(text, kind)], Masker.only(names)) for text, kind, names in texts]
 
 
 def _layout(text: str, code: str) -> Measures:
     lines = text.split("\n")
-    filled = [line for line in lines if line.strip()] or [""]
-    lengths = [len(line) for line in filled]
-    mean = fmean(lengths)
-    yield "line.count", len(lines)
-    yield "line.length_mean", mean
-    yield "line.length_deviation", fmean((length - mean) ** 2 for length in lengths) ** 0.5
-    yield "line.length_max", max(lengths)
-    yield "layout.empty_lines", sum(not line.strip() for line in lines) / len(lines)
-    yield "layout.trailing_space", fmean(line != line.rstrip() for line in filled)
-    yield "layout.indent_mean", fmean(len(line) - len(line.lstrip()) for line in filled)
-    yield "layout.tabs", text.count("\t") / max(len(text), 1)
-    yield "layout.spaces", text.count(" ") / max(len(text), 1)
-    for name, (some, all_) in _CHOICES.items():
-        yield f"layout.{name}", len(some.findall(code)) / max(len(all_.findall(code)), 1)
+    filled = list(filter(str.strip, lines))
+    empty = len(lines) - len(filled)
+    lengths = list(map(len, filled)) or [0]
+    count, total = len(lengths), sum(lengths)
+    average = total / count
+    found: Measures = {
+        "line.count": len(lines),
+        "line.length_mean": average,
+        "line.length_deviation": (fsum([(n - average) ** 2 for n in lengths]) / count) ** 0.5,
+        "line.length_max": max(lengths),
+        "layout.empty_lines": empty / len(lines),
+        "layout.trailing_space": sum([line[-1].isspace() for line in filled]) / count,
+        "layout.indent_mean": (total - sum(map(len, map(str.lstrip, filled)))) / count,
+        "layout.tabs": text.count("\t") / (len(text) or 1),
+        "layout.spaces": text.count(" ") / (len(text) or 1),
+    }
+    for name, character, some, all_ in _CHOICES:
+        chosen = character in code and len(some.findall(code))
+        found[name] = chosen / max(len(all_.findall(code)), 1) if chosen else 0.0
+    return found
 
 
 def _comments(text: str, comments: Sequence[bytes]) -> Measures:
     lengths = [len(to_text(comment.strip())) for comment in comments]
-    yield "comment.per_line", len(comments) / (text.count("\n") + 1)
-    yield "comment.characters", sum(lengths) / max(len(text), 1)
-    yield "comment.length_mean", fmean(lengths or [0])
-    yield "comment.blocks", fmean([comment.startswith(b"/*") for comment in comments] or [0])
+    return {
+        "comment.per_line": len(comments) / (text.count("\n") + 1),
+        "comment.characters": sum(lengths) / (len(text) or 1),
+        "comment.length_mean": mean(lengths),
+        "comment.blocks": mean([comment.startswith(b"/*") for comment in comments]),
+    }
 
 
 def _words(code: str) -> Measures:
-    words = Counter(_WORD.findall(code))
-    names = [word for word in words if word not in _KEYWORDS and not word[0].isdigit()]
-    keywords = {word: n / words.total() for word, n in words.items() if word in _KEYWORDS}
-    yield "keyword.all", sum(keywords.values())
-    yield from ((f"keyword.{word}", share) for word, share in keywords.items())
-    yield "identifier.length_mean", fmean([len(name) for name in names] or [0])
-    yield "identifier.length_max", max(map(len, names), default=0)
-    yield "identifier.uses_mean", fmean([words[name] for name in names] or [0])
-    yield from ((f"naming.{convention}", 0) for convention in _NAMING.groupindex)
-    matches = filter(None, map(_NAMING.fullmatch, names))
-    yield from _shares("naming", [match.lastgroup or "" for match in matches])
+    words = _WORD.findall(code)
+    keywords = shares("keyword", [word for word in words if word in _KEYWORDS], len(words))
+    uses = [word for word in words if word not in _KEYWORDS and not word[0].isdigit()]
+    names = dict.fromkeys(uses)
+    lengths = list(map(len, names))
+    return {
+        "keyword.all": sum(keywords.values()),
+        **keywords,
+        "identifier.length_mean": mean(lengths),
+        "identifier.length_max": max(lengths, default=0),
+        "identifier.uses_mean": len(uses) / (len(names) or 1),
+        **_NO_NAMES,
+        **shares("naming", list(map(_convention, names))),
+    }
 
 
-def _shares(family: str, things: Sequence[str]) -> Measures:
-    return ((f"{family}.{thing}", n / len(things)) for thing, n in Counter(things).items())
+@lru_cache(maxsize=1 << 14)
+def _convention(name: str) -> str:
+    found = _NAMING.fullmatch(name)
+    return (found and found.lastgroup) or ""

@@ -12,7 +12,7 @@ from tempfile import NamedTemporaryFile
 from typing import NamedTuple, TypeVar
 
 from gitblame_attrib.git.command import GitError, unparsed
-from gitblame_attrib.git.file_history import FileHistories
+from gitblame_attrib.git.file_history import FileHistories, read_versions
 from gitblame_attrib.git.patches import unquote_path
 from gitblame_attrib.git.repository import Repository, as_lines
 from gitblame_attrib.notebook import as_source
@@ -22,6 +22,7 @@ from gitblame_attrib.workers import Codec, Workers
 _ENTRY = re.compile(rb"^(\w+) (\d+) (\d+) (\d+)\n(?:.*\n)*?filename (.*)\n", re.MULTILINE)
 BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--textconv")
 _MANY_FILES = 8
+"""For fewer, listing the whole history costs more than it saves."""
 _MOST_RENAMES = 50
 """Beyond these, git walks the rest of the history itself."""
 
@@ -69,15 +70,20 @@ def join_runs(parts: Iterable[tuple[Label, int]]) -> Iterator[tuple[Label, range
 
 
 def blame_files(
-    repository: Repository, paths: Sequence[str], ignored: Collection[str], workers: Workers
+    repository: Repository,
+    paths: Sequence[str],
+    ignored: Collection[str],
+    workers: Workers,
+    histories: FileHistories | None = None,
 ) -> dict[str, BlamedFile | None]:
     """Blame each file, through re-spacing and ignored commits. None where an object is missing."""
     contents = repository.contents(repository.files[path] for path in paths)
     lines = {p: split_lines(as_source(p, contents.get(repository.files[p], b""))) for p in paths}
     del contents
-    blamer = _Blamer(
-        repository, ignored, FileHistories(repository) if len(paths) >= _MANY_FILES else None
-    )
+    if not histories and len(paths) >= _MANY_FILES:
+        parents = repository.parents([repository.revision])
+        histories = FileHistories(parents, read_versions(repository, parents, workers))
+    blamer = _Blamer(repository, ignored, histories)
 
     def blame(path: str) -> list[BlameEntry] | None:
         try:

@@ -3,10 +3,12 @@
 import os
 import re
 import subprocess
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.text import to_text
@@ -40,11 +42,9 @@ _OUTPUT_VARIABLES = frozenset(
 )
 _CONFIG_VARIABLES = frozenset({"GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS", "GIT_ATTR_SOURCE"})
 _NO_SIDE_EFFECTS = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
-# Git frees and takes memory for every diff. Where glibc keeps it, git needs a quarter less time.
-_SPEED = {
-    "GLIBC_TUNABLES": "glibc.malloc.top_pad=0x2000000:glibc.malloc.hugetlb=1",
-    "GIT_FLUSH": "0",
-}
+# Git frees and takes memory for every diff, and is quicker where glibc keeps it.
+_SPEED = {"GLIBC_TUNABLES": "glibc.malloc.top_pad=0x2000000", "GIT_FLUSH": "0"}
+_BLOCK_BYTES = 1 << 16
 _NO_CONFIG = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
 _LACKS_OBJECT = re.compile("unable to read|cannot read|bad object|no such path", re.IGNORECASE)
 
@@ -98,15 +98,21 @@ class Git:
 
     def stream(self, *args: str) -> Generator[bytes, None, None]:
         """Git's lines as they come. Closing the generator stops git."""
-        process = self._start(args, {"GIT_FLUSH": "1"})
-        with process.proc:
-            try:
-                yield from process.stdout
-                _finish(process, args)
-            finally:
-                process.kill()
+        with _running(self._start(args, {"GIT_FLUSH": "1"}), args) as output:
+            yield from output
 
-    def _start(self, args: Sequence[str], env: Mapping[str, str]) -> Any:
+    def blocks(self, *args: str, stdin: bytes) -> Iterator[bytes]:
+        """Git's output in blocks of whole lines, for one that may not fit in memory."""
+        with TemporaryFile() as asked:  # a pipe would fill up while we read
+            asked.write(stdin)
+            asked.seek(0)
+            with _running(self._start(args, {}, asked), args) as output:
+                while block := output.read(_BLOCK_BYTES):
+                    yield block + output.readline()
+
+    def _start(
+        self, args: Sequence[str], env: Mapping[str, str], stdin: Any = subprocess.PIPE
+    ) -> Any:
         try:
             import git
         except ImportError:
@@ -117,7 +123,7 @@ class Git:
         if inherited := sorted(self.unset.intersection(os.environ).difference(env)):
             # GitPython can add to the environment, but not take from it.
             command = ["env", *(part for name in inherited for part in ("-u", name)), *command]
-        return git.Git().execute(command, as_process=True, istream=subprocess.PIPE, env=env)
+        return git.Git().execute(command, as_process=True, istream=stdin, env=env)
 
     def line(self, *args: str) -> str:
         """Git's answer where it is one id, path or value."""
@@ -131,6 +137,16 @@ class Git:
             if error.reason:
                 raise
             return None
+
+
+@contextmanager
+def _running(process: Any, args: Sequence[str]) -> Iterator[IO[bytes]]:
+    with process.proc:
+        try:
+            yield process.stdout
+            _finish(process, args)
+        finally:
+            process.kill()
 
 
 def _finish(process: Any, args: Sequence[str], stdin: bytes = b"") -> bytes:

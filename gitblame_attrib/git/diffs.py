@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gitblame_attrib.git.command import Git, unparsed
@@ -54,17 +54,25 @@ def commit_diffs(git: Git, commits: Sequence[str]) -> list[list[DiffEntry]]:
 
 def commit_patches(
     git: Git, commits: Sequence[str], pathspecs: Sequence[str] = (), *, textconv: bool = False
-) -> list[bytes]:
-    """For commits as in `commit_diffs`. `textconv` is safe only in a private view."""
+) -> Iterator[bytes]:
+    """For commits as in `commit_diffs`, one by one. Only a private view may use `textconv`."""
     if not commits:
-        return []
+        return
     options = *PATCH_OPTIONS, *["--textconv"] * textconv, "--", *pathspecs
-    _, *patches = _COMMIT_LINE.split(
-        b"\n" + git.run(*_DIFF_TREE, *options, stdin=as_lines(commits))
-    )
-    if len(patches) != len(commits):
+    parts: list[bytes] = []
+    started = 0
+    for block in git.blocks(*_DIFF_TREE, *options, stdin=as_lines(commits)):
+        rest, *starts = _COMMIT_LINE.split(b"\n" + block)
+        parts.append(rest[1:])
+        for start in starts:
+            if started == len(commits):
+                raise unparsed("diff-tree")
+            if started:
+                yield b"".join(parts)
+            parts, started = [start], started + 1
+    if started < len(commits):
         raise unparsed("diff-tree")
-    return patches
+    yield b"".join(parts)
 
 
 def staged_diff(git: Git, base: str) -> list[DiffEntry]:

@@ -2,13 +2,16 @@
 
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from sys import intern
 
 from gitblame_attrib.git.diffs import commit_diffs
 from gitblame_attrib.git.repository import REGULAR_MODES, Repository, as_lines
+from gitblame_attrib.workers import Workers
 
-_Changes = dict[str, dict[str, str | None]]
-"""By commit and path, the blob that differs from the first parent's; None if no file is left."""
+FileVersion = tuple[str, str | None, str, bool]
+"""A path that a commit touches, its `DiffEntry.blob` and status, and whether a file is left."""
 _Version = tuple[int, str, str | None]
 """A commit's step in its chain, the commit, and the blob."""
 
@@ -30,25 +33,28 @@ class ReducedHistory:
 class FileHistories:
     """Cuts history into chains of first parents, and lists each path's versions in each chain."""
 
-    def __init__(self, repository: Repository) -> None:
-        self._parents, changes = _read_history(repository)
-        self._deleting = {id_ for id_, own in changes.items() if None in own.values()}
+    def __init__(
+        self, parents: Mapping[str, Sequence[str]], changes: Mapping[str, list[FileVersion]]
+    ) -> None:
+        """As for and from `read_versions`."""
+        self._parents = parents
+        self._deleting = {id_ for id_, own in changes.items() if not all(row[3] for row in own)}
         self._places: dict[str, tuple[str, int]] = {}
         """Each commit's chain, named by its newest commit, and its steps from there."""
         self._forks: dict[str, str] = {}
         """The commit that each chain branches off from, or "" at a root."""
         self._versions: dict[str, dict[str, list[_Version]]] = {}
-        for chain in self._parents:  # children come first
+        for chain in reversed(list(parents)):
             if chain not in self._places:
                 self._add_chain(chain, changes)
 
-    def _add_chain(self, chain: str, changes: _Changes) -> None:
+    def _add_chain(self, chain: str, changes: Mapping[str, list[FileVersion]]) -> None:
         versions = self._versions[chain] = defaultdict(list)
         commit, step = chain, 0
         while commit and commit not in self._places:
             self._places[commit] = chain, step
-            for path, blob in changes.pop(commit).items():
-                versions[path].append((step, commit, blob))
+            for path, blob, _, is_file in changes[commit]:
+                versions[path].append((step, commit, blob if is_file else None))
             commit, step = next(iter(self._parents[commit]), ""), step + 1
         self._forks[chain] = commit
 
@@ -92,12 +98,17 @@ class FileHistories:
         return "", None
 
 
-def _read_history(repository: Repository) -> tuple[dict[str, list[str]], _Changes]:
-    """Each commit's parents and changes."""
-    parents = dict(reversed(repository.parents([repository.revision]).items()))
+def read_versions(
+    repository: Repository, parents: Mapping[str, Sequence[str]], workers: Workers
+) -> dict[str, list[FileVersion]]:
+    """What each of these commits changed in its first parent. Parents come first."""
+
+    def read(batch: Sequence[str]) -> list[list[FileVersion]]:
+        return [
+            [(intern(e.path), e.blob, e.status, e.new_mode in REGULAR_MODES) for e in diff]
+            for diff in commit_diffs(repository.git, batch)
+        ]
+
     pairs = [" ".join([commit, *own[:1]]) for commit, own in parents.items()]
-    diffs = zip(parents, commit_diffs(repository.git, pairs), strict=True)
-    return parents, {
-        commit: {e.path: e.new if e.new_mode in REGULAR_MODES else None for e in diff}
-        for commit, diff in diffs
-    }
+    found = workers.in_batches(read, pairs, repository.state, label="Listing files")
+    return dict(zip(parents, found, strict=True))

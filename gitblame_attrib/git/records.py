@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from gitblame_attrib.git.command import Git
@@ -11,7 +12,7 @@ from gitblame_attrib.git.repository import read_objects
 from gitblame_attrib.git.signing import signature_key
 from gitblame_attrib.text import to_text
 
-_STAMP = re.compile(r"(.*?) ?<(.*)> *(-?\d*) *([+-]\d{4})?.*", re.DOTALL)
+_STAMP = re.compile(r"([^<]*?) ?<(.*)> *(-?\d*) *([+-]\d{4})?.*", re.DOTALL)
 _ZONE = re.compile(r"([+-])(0\d|1[0-4])([0-5]\d)")
 _HEADER_END = re.compile(rb"\n(?! )")
 _ROLES = ("author", "committer", "tagger")
@@ -37,6 +38,7 @@ class Stamp(NamedTuple):
         return cls(found[1], found[2].lower(), int(found[3] or 0), found[4] or "")
 
 
+@cache
 def offset_minutes(zone: str) -> int:
     """A UTC offset in git's form, such as -0330. One that no place has counts as UTC."""
     if not (found := _ZONE.fullmatch(zone)):

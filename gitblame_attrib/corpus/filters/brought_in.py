@@ -26,7 +26,7 @@ _LICENCE_VERSION = re.compile(r"(?:licen[sc]e|gpl|mpl|apache)\W{0,3}(?:v|version
 _TERMS = re.compile(r"copyright|\(c\)|©|licen[sc]e|public domain", re.IGNORECASE)
 # A banner starts a line with the library's name, where a remark on using it has a sentence.
 _NAMED = re.compile(
-    rf"^[^\w\n]*(?:@license |@preserve )?(?:({_LIBRARIES})(?:[ .-]?js)?"
+    rf"^[^\w\n]*+(?:(?<=@)(?:license|preserve) )?(?:({_LIBRARIES})(?:[ .-]?js)?"
     r"(?: javascript library| ui| core|-dom)?(?:[ :@|-]+(?:v|version:? )?\d+\.\d|\s*$| <?https?:)"
     rf"|({_SINGLE_FILES})(?:\.h(?:pp)?)?(?:[ ,:-]+(?:v|version )?\d+\.\d|\s*$| -+ ))"
     r"|\b(cjson) contributors|amalgamation of many separate C source files from (sqlite)",
@@ -118,6 +118,8 @@ def imported_files(
         return new
     programs = sum(language_of(path) is not BUILD for path in new)  # a new build system is neither
     if not is_first and programs >= (_MANY_FILES if says_import else _TOO_MANY_FILES):
+        return new
+    if not new:
         return new
     folders = environment_folders(created) + (() if is_first else licensed_folders(created))
     return {path for path in new if path.startswith(folders)}

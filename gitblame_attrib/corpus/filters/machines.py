@@ -85,7 +85,10 @@ def machine_signature(name: str, address: str) -> str | None:
 def machine_mark(message: bytes) -> str | None:
     """`AGENT` or `BOT`, where the message says that one made the commit."""
     text = b"\n" + message.lower()
-    return next((reason for reason, pattern in _marks() if pattern.search(text)), None)
+    for reason, pattern in _marks():
+        if pattern.search(text):
+            return reason
+    return None
 
 
 @cache

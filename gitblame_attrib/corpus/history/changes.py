@@ -41,6 +41,8 @@ class Change:
 
     def drop(self, paths: Set[str], reason: str) -> None:
         """Take all that it adds to these files for somebody else's."""
+        if not paths:
+            return
         gone = [each for each in self.snippets if each.path in paths]
         self.dropped += [Dropped(each.path, each.line, each.line_count, reason) for each in gone]
         self.snippets = [each for each in self.snippets if each.path not in paths]

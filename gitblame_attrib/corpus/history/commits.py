@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from gitblame_attrib.git.records import Stamp, in_utf8, offset_minutes, split_object
@@ -10,9 +9,8 @@ from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.git.revision_files import apply_mailmap
 from gitblame_attrib.snippet import MESSAGE, Snippet
 from gitblame_attrib.text import split_lines
-from gitblame_attrib.workers import chunks
+from gitblame_attrib.workers import Workers
 
-_COMMITS_AT_ONCE = 20_000
 _REVERT = re.compile(rb'Revert ".*\bThis reverts commit [0-9a-f]{7}', re.DOTALL)
 
 
@@ -25,8 +23,7 @@ class Signature(NamedTuple):
     mapped_address: str
 
 
-@dataclass(frozen=True, slots=True)
-class Commit:
+class Commit(NamedTuple):
     id: str
     parents: tuple[str, ...]
     time: int
@@ -46,25 +43,34 @@ def is_revert(message: bytes) -> bool:
 
 
 def read_commits(
-    repository: Repository, only: Sequence[str] | None = None, tips: Sequence[str] = ()
+    repository: Repository,
+    workers: Workers,
+    only: Sequence[str] | None = None,
+    tips: Sequence[str] = (),
 ) -> list[Commit]:
     """The history of the revision and the `tips`, parents first; or `only` these commits."""
     if only is not None and not only:
         return []
     parents = repository.parents(only or [repository.revision, *tips], walk=only is None)
-    rows, contacts = [], {}
-    for batch in chunks(list(parents), _COMMITS_AT_ONCE):
-        for id_, content in repository.contents(batch).items():
-            headers, message = split_object(content)
+
+    def read(ids: Sequence[str]) -> list[tuple[str, str, bytes, int, int, bytes]]:
+        rows = []
+        for headers, message in map(split_object, repository.contents(ids).values()):
             fields = dict(headers)
             contact = in_utf8(fields.get(b"author", b""), encoding := fields.get(b"encoding"))
-            author = Stamp.parse(contact)
-            contacts[author[:2]] = contact
-            rows.append((id_, author, in_utf8(message, encoding)))
-    signatures = map_signatures(repository, contacts)
+            name, address, time, zone = Stamp.parse(contact)
+            rows.append(
+                (name, address, contact, time, offset_minutes(zone), in_utf8(message, encoding))
+            )
+        return rows
+
+    rows = workers.in_batches(read, list(parents), repository.state, label="Reading commits")
+    signatures = map_signatures(repository, {row[:2]: row[2] for row in rows})
     return [
-        Commit(i, tuple(parents[i]), by.time, signatures[by[:2]], message, offset_minutes(by.zone))
-        for i, by, message in rows
+        Commit(id_, tuple(own), time, signatures[name, address], message, offset)
+        for (id_, own), (name, address, _, time, offset, message) in zip(
+            parents.items(), rows, strict=True
+        )
     ]
 
 
@@ -84,5 +90,5 @@ def generations(commits: Sequence[Commit]) -> dict[str, int]:
     """Each commit's distance from the root: an order of history that owes nothing to dates."""
     depth: dict[str, int] = {}
     for commit in commits:
-        depth[commit.id] = 1 + max((depth.get(parent, 0) for parent in commit.parents), default=0)
+        depth[commit.id] = 1 + max([0, *[depth.get(parent, 0) for parent in commit.parents]])
     return depth

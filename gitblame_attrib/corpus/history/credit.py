@@ -13,7 +13,7 @@ from gitblame_attrib.corpus.names import forge_account, full_names, mailboxes
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.text import to_text
 
-_CO_AUTHOR = rb"[ \t*]*co-?(?:authored|developed|written)[- ]by:"
+_CO_AUTHOR = rb"[ \t*]*+co-?(?:authored|developed|written)[- ]by:"
 _CONTACT = rb"[ \t]*([^<>\r\n]*)(?:<([^<>\r\n]*)>)?"
 _CO_AUTHORS = re.compile(rb"\n%b%b" % (_CO_AUTHOR, _CONTACT), re.IGNORECASE)
 _SQUASHED_AUTHORS = re.compile(rb"\ncommit [0-9a-f]{7,}.*\n(?:Merge: .*\n)?Author:%b" % _CONTACT)
@@ -35,7 +35,9 @@ class Credit:
     def why_not_alone(self, commit: Commit) -> str | None:
         if reason := self._nobody.get(commit.signature) or machine_mark(commit.message):
             return reason
-        named = {each: machine_signature(*each) for each in _co_authors(commit.message)}
+        if not (co_authors := _co_authors(commit.message)):
+            return None
+        named = {each: machine_signature(*each) for each in co_authors}
         if left_out.AGENT in named.values():
             return left_out.AGENT
         # A bot that tidied a branch does not make its squash joint work.
@@ -84,6 +86,7 @@ def _why_nobody(signature: Signature) -> str | None:
 
 def _co_authors(message: bytes) -> list[tuple[str, str]]:
     """Those whom the trailers name, or the list that `git merge --squash` writes."""
-    found = _CO_AUTHORS.findall(message) + _SQUASHED_AUTHORS.findall(message)
+    if not (found := _CO_AUTHORS.findall(message) + _SQUASHED_AUTHORS.findall(message)):
+        return []
     named = ((to_text(name).strip(), to_text(address).strip().lower()) for name, address in found)
     return [each for each in named if any(each)]

@@ -26,6 +26,7 @@ from gitblame_attrib.corpus.history.credit import Credit
 from gitblame_attrib.corpus.history.hunks import CommitChange, ignored_commits, read_changes
 from gitblame_attrib.corpus.history.put_back import drop_put_back, find_put_back
 from gitblame_attrib.git.blame import BlamedFile, Origin, blame_files, join_runs
+from gitblame_attrib.git.file_history import FileHistories, FileVersion, read_versions
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.snippet import CODE, Snippet
 from gitblame_attrib.workers import Workers
@@ -45,7 +46,7 @@ class Evidence:
         self.paths = paths
         self.workers = workers
         self.left_out = LeftOut()
-        history = read_commits(repository, tips=only)
+        history = read_commits(repository, workers, tips=only)
         self.commits = {commit.id: commit for commit in history}
         self.chosen = [self.commits[id_] for id_ in dict.fromkeys(only)] or history
         self.generation = generations(history)
@@ -54,7 +55,8 @@ class Evidence:
         self.people = self._credit.people
         self._reasons: dict[str, str | None] = {}
         self._changes: dict[str, CommitChange] = {}
-        self._judged: set[str] = set()
+        self._put_back: dict[str, dict[str, str]] | None = None
+        self._checked: set[str] = set()
         self._first_to_say: dict[tuple[Signature, bytes], str] = {}
 
     @cached_property
@@ -94,7 +96,9 @@ class Evidence:
         """The lines that each commit wrote, placed as they were in that commit."""
         changes = self._read_changes(commits)
         oldest_first = sorted(commits, key=self.generation.__getitem__)
-        self._judge({p: blob for id_ in oldest_first for p, blob in changes[id_].blobs.items()})
+        self._check_files(
+            {p: blob for id_ in oldest_first for p, blob in changes[id_].blobs.items()}
+        )
         reasons = self.left_out.files
         kept, skipped = {}, {}
         for id_ in commits:
@@ -123,9 +127,11 @@ class Evidence:
     def blamed(self) -> dict[str, list[tuple[Snippet, BlamedFile]]]:
         """The lines that each commit still owns, placed in today's files. A list may be empty."""
         source = {path: self.repository.files[path] for path in self.languages}
-        self._judge(source)
+        self._check_files(source)
         wanted = [path for path in source if path not in self.left_out.files]
-        blamed = blame_files(self.repository, wanted, self.ignored, self.workers)
+        blamed = blame_files(
+            self.repository, wanted, self.ignored, self.workers, self._file_histories()
+        )
         self.left_out.files.update((path, left_out.MISSING) for path in wanted if not blamed[path])
         files = [file for file in blamed.values() if file]
         owners = {entry.commit for file in files for entry in file.entries}
@@ -159,7 +165,7 @@ class Evidence:
             self._changes.update(read)
             self._drop_starter_code(read)
             changes = {id_: each.change for id_, each in read.items()}
-            drop_put_back(self.repository, changes, self._put_back)
+            drop_put_back(self.repository, changes, self._find_put_back())
         return {id_: self._changes[id_] for id_ in commits}
 
     def _drop_starter_code(self, read: Mapping[str, CommitChange]) -> None:
@@ -176,25 +182,35 @@ class Evidence:
         for id_, by_path in given.items():
             read[id_].change.drop_lines(by_path, left_out.STARTER)
 
-    @cached_property
-    def _put_back(self) -> dict[str, dict[str, str]]:
-        authors = {
-            id_: self._credit.person(commit.signature)
-            for id_, commit in self.commits.items()
-            if len(commit.parents) < 2
-        }
-        return find_put_back(self.repository, authors, self.workers)
+    def _file_histories(self) -> FileHistories:
+        """For blame. The same listing of the history shows what was put back."""
+        parents = {id_: commit.parents for id_, commit in self.commits.items()}
+        versions = read_versions(self.repository, parents, self.workers)
+        self._find_put_back(versions)
+        return FileHistories(parents, versions)
 
-    def _judge(self, blobs: dict[str, str]) -> None:
+    def _find_put_back(
+        self, versions: Mapping[str, list[FileVersion]] | None = None
+    ) -> dict[str, dict[str, str]]:
+        if self._put_back is None:
+            commits = [commit for commit in self.commits.values() if len(commit.parents) < 2]
+            parents = {commit.id: commit.parents for commit in commits}
+            self._put_back = find_put_back(
+                versions or read_versions(self.repository, parents, self.workers),
+                {commit.id: self._credit.person(commit.signature) for commit in commits},
+            )
+        return self._put_back
+
+    def _check_files(self, blobs: dict[str, str]) -> None:
         """Leave out whole files, each judged as it is today or else by the blob given."""
         today = self.repository.files
         new = {
-            path: today.get(path, blob) for path, blob in blobs.items() if path not in self._judged
+            path: today.get(path, blob) for path, blob in blobs.items() if path not in self._checked
         }
         visible = (p for p in today.keys() - self.languages.keys() if "/." not in f"/{p}")
         others = filter(self.paths.admits, visible)
         self.left_out.files.update(dict.fromkeys(others, left_out.NOT_SOURCE))
-        self._judged.update(new)
+        self._checked.update(new)
         self.left_out.files.update(reasons_to_leave_out(self.repository, new, self.paths))
 
 

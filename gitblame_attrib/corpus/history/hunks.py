@@ -4,7 +4,7 @@ import marshal
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, filterfalse, groupby, starmap
+from itertools import filterfalse, starmap
 
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.brought_in import imported_files
@@ -26,8 +26,8 @@ from gitblame_attrib.workers import Codec, Workers, chunks
 
 MAX_ADDED_BYTES = 1 << 20
 """Nobody types more into one file for one commit, and many such commits would fill the memory."""
-_COMMITS_AT_ONCE = 250
-_BYTES_AT_ONCE = 32 << 20
+_FEWEST_AT_ONCE, _MOST_AT_ONCE = 100, 600
+"""Commits for one git process. It unpacks less with more, but the workers should end together."""
 
 
 @dataclass(slots=True)
@@ -45,7 +45,8 @@ def read_changes(
     """What each commit adds. A merge adds nothing."""
 
     def read(unread: Sequence[str]) -> list[CommitChange]:
-        batches = list(chunks(unread, _COMMITS_AT_ONCE))
+        size = min(max(len(unread) // (8 * workers.count), _FEWEST_AT_ONCE), _MOST_AT_ONCE)
+        batches = list(chunks(unread, size))
         results = workers.map(
             lambda ids: _read(repository, ids, paths, skip_vendored), batches, "Reading history"
         )
@@ -80,56 +81,40 @@ def _read(
     repository: Repository, ids: Sequence[str], paths: PathFilter, skip_vendored: bool
 ) -> dict[str, CommitChange]:
     touched = dict(zip(ids, commit_diffs(repository.git, ids), strict=True))
-    versions = {(e.path, blob) for diff in touched.values() for e in diff if (blob := e.blob)}
+    files = {i: {e.path: blob for e in touched[i] if (blob := e.blob)} for i in ids}
+    versions = {version for own in files.values() for version in own.items()}
     known = source_languages(repository, versions, paths)
-    entries = {i: [e for e in touched[i] if (e.path, e.blob) in known] for i in ids}
+    blobs = {i: dict(filter(known.__contains__, files[i].items())) for i in ids}
     source = {path for path, _ in known}
-    unloadable, sizes = _unloadable(repository, touched, source)
+    unloadable = _unloadable(repository, touched, source)
     # Updates of vendored code can be most of a history's patches, and would be left out anyway.
     own = {path for path in source if not (skip_vendored and looks_vendored(path))}
-    wanted = [id_ for id_ in ids if any(entry.path in own for entry in entries[id_])]
+    wanted = [id_ for id_ in ids if not own.isdisjoint(blobs[id_])]
 
-    def patches(group: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    def patches() -> Iterator[tuple[str, bytes]]:
         # Git gives up at a missing blob, so a commit with one is read on its own.
-        together = {
-            id_: len(entries[id_]) < len(touched[id_]) for id_ in group if not unloadable[id_]
-        }
+        together = {i: len(blobs[i]) < len(touched[i]) for i in wanted if not unloadable[i]}
         # Git tries each pattern on every name in a folder, which is slow where that has thousands.
         mixed = list(filter(together.get, together))
-        yield from _patches(repository, mixed, _only({e.path for i in mixed for e in entries[i]}))
+        yield from _patches(repository, mixed, _only({path for i in mixed for path in blobs[i]}))
         yield from _patches(repository, list(filterfalse(together.get, together)))
-        for id_ in filter(unloadable.get, group):
-            if rest := {entry.path for entry in entries[id_]}.difference(unloadable[id_]):
+        for id_ in filter(unloadable.get, wanted):
+            if rest := blobs[id_].keys() - unloadable[id_].keys():
                 yield from _patches(repository, [id_], _only(rest, unloadable[id_]))
 
     written, records = {}, repository.contents(wanted)
-    totals = accumulate(
-        sum(sizes.get(b, 0) for e in entries[i] for b in (e.old, e.new)) for i in wanted
-    )
-    batch_of = {id_: total // _BYTES_AT_ONCE for id_, total in zip(wanted, totals, strict=True)}
-    for _, group in groupby(wanted, batch_of.get):
-        for id_, patch in patches(list(group)):
-            languages = {
-                entry.path: known[entry.path, blob]
-                for entry in entries[id_]
-                if (blob := entry.blob)
-            }
-            created = {entry.path for entry in touched[id_] if entry.status == "A"}
-            written[id_] = change = _written(patch, paths, id_, languages)
-            headers, message = split_object(records[id_])
-            changed, is_first = (
-                {each.path for each in change.snippets},
-                b"parent" not in dict(headers),
-            )
-            imported = imported_files(message, created, changed, is_first=is_first)
-            change.drop(imported, left_out.IMPORTED)
+    for id_, patch in patches():
+        languages = {path: known[path, blob] for path, blob in blobs[id_].items()}
+        written[id_] = change = _written(patch, paths, id_, languages)
+        created = {entry.path for entry in touched[id_] if entry.status == "A"}
+        headers, message = split_object(records[id_])
+        changed, is_first = {each.path for each in change.snippets}, b"parent" not in dict(headers)
+        change.drop(imported_files(message, created, changed, is_first=is_first), left_out.IMPORTED)
     changes = {}
     for id_ in ids:
         change = written.get(id_, Change())
-        blobs = {entry.path: blob for entry in entries[id_] if (blob := entry.blob)}
-        change.skipped.update((path, why) for path, why in unloadable[id_].items() if path in blobs)
-        admitted = any(entry.blob and paths.admits(entry.path) for entry in touched[id_])
-        changes[id_] = CommitChange(change, blobs, admitted)
+        change.skipped.update((p, why) for p, why in unloadable[id_].items() if p in blobs[id_])
+        changes[id_] = CommitChange(change, blobs[id_], any(map(paths.admits, files[id_])))
     return changes
 
 
@@ -155,11 +140,8 @@ def _written(patch: bytes, paths: PathFilter, commit: str, languages: Mapping[st
 
 def _unloadable(
     repository: Repository, touched: dict[str, list[DiffEntry]], source: set[str]
-) -> tuple[dict[str, dict[str, str]], dict[str, int]]:
-    """By commit, why git can't or shouldn't load a path that the source files' patterns match.
-
-    With it come the sizes of those paths' blobs.
-    """
+) -> dict[str, dict[str, str]]:
+    """By commit, why git can't or shouldn't load a path that the source files' patterns match."""
     patterns = set(map(_pathspec, source))
     blobs = [
         (id_, entry.path, blob)
@@ -174,7 +156,7 @@ def _unloadable(
     for id_, path, blob in blobs:
         if reason := why_not_loaded(sizes.get(blob), path):
             found[id_][path] = reason
-    return found, sizes
+    return found
 
 
 def _patches(

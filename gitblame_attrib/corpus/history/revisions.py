@@ -20,7 +20,7 @@ def read_revisions(
 ) -> tuple[list[Sample], list[str], list[str]]:
     """The samples of the newest commits, the ids of all, and notes on what was skipped."""
     ids = _resolve(repository, name)
-    commits = read_commits(repository, ids[:COMMITS_PER_AUTHOR])
+    commits = read_commits(repository, options.workers, ids[:COMMITS_PER_AUTHOR])
     if cut_off := repository.shallow.intersection(ids):
         commits = [commit for commit in commits if commit.id not in cut_off]
         if not commits:  # it would seem to have written every file
