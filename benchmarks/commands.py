@@ -52,8 +52,8 @@ def commands() -> Iterator[tuple[str, list[str], Callable[[], object]]]:
         flags = [f"--{name}" for name in more]
         asked = ["snippets", *flags, "-o", "../snippets.csv"]
         yield " ".join(asked[:-2]), asked, lambda m=more: api.snippets(**m, **COLD).to_frame()
-    asked = ["enroll", ".", "--me", me, "--profile", profile]
-    yield "enroll", asked, lambda: api.enroll(me, ".", profile, **COLD)
+    asked = ["enroll", ".", "--me", me, "--fresh", "--profile", profile]
+    yield "enroll", asked, lambda: api.enroll(me, ".", profile, fresh=True, **COLD)
     for name, call in (("check", api.check), ("advise", api.advise)):
         asked = [name, commit, "--profile", profile]
         yield f"{name} COMMIT", asked, lambda call=call: call(commit, profile=profile, **COLD)

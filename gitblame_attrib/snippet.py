@@ -102,18 +102,6 @@ def cap_lines(snippets: Sequence[Snippet], cap: int = LINES_PER_COMMIT) -> tuple
     return (*(snippet.head(longest) for snippet in code), *messages)
 
 
-def split_lines(content: bytes) -> list[bytes]:
-    """A file's lines as git numbers them, without a byte-order mark or line ends."""
-    content = content.removeprefix(b"\xef\xbb\xbf")
-    if not content:
-        return []
-    return content.removesuffix(b"\n").removesuffix(b"\r").replace(b"\r\n", b"\n").split(b"\n")
-
-
-def to_text(raw: bytes) -> str:
-    return raw.decode(errors="replace")
-
-
 def squeeze(text: bytes) -> bytes:
     """The text without its white space."""
     return text.translate(None, b" \t\n\r\f\v")

@@ -2,6 +2,8 @@
 
 from codecs import BOM_UTF8
 
+BOM = BOM_UTF8.decode()
+
 
 def without_bom(content: bytes) -> bytes:
     return content.removeprefix(BOM_UTF8)
@@ -17,3 +19,12 @@ def split_lines(content: bytes) -> list[bytes]:
 def to_text(raw: bytes) -> str:
     """For text that is compared or shown. A byte that is not UTF-8 becomes U+FFFD."""
     return raw.decode(errors="replace")
+
+
+def decode(raw: bytes) -> str:
+    """For text that is edited. `encode` gives back every byte, UTF-8 or not."""
+    return raw.decode(errors="surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")

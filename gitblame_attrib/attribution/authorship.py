@@ -26,7 +26,8 @@ from gitblame_attrib.features.languages import OTHER
 from gitblame_attrib.git.blame import blame_files
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.model.work import ANYWHERE, ELSEWHERE
-from gitblame_attrib.snippet import Sample, Snippet, to_text
+from gitblame_attrib.snippet import Sample, Snippet
+from gitblame_attrib.text import to_text
 
 _LOOSE_NOTE = (
     "Code that no repository tracks is judged as if it were written for the model's own project;"

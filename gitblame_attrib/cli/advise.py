@@ -11,6 +11,7 @@ from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.output.advice import advice_lines, diff_notes, diff_text
 from gitblame_attrib.output.guard import print_lines
 from gitblame_attrib.output.text import print_json, print_notes
+from gitblame_attrib.text import encode
 
 
 @click.command("advise")
@@ -45,5 +46,5 @@ def command(
     elif sys.stdout.isatty():
         print_lines(line.expandtabs() for line in diff_text(advice).split("\n")[:-1])
     else:
-        sys.stdout.buffer.write(diff_text(advice).encode(errors="surrogateescape"))
+        sys.stdout.buffer.write(encode(diff_text(advice)))
     print_notes([*advice.notes, *(diff_notes(advice) if diff and not as_json else ())])

@@ -16,6 +16,7 @@ from gitblame_attrib.editor.buffers import BufferAdvice
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.guard.advice.results import Edit, Replacement, Suggestion
 from gitblame_attrib.output.advice import formatter_lines, sentence, standing_lines
+from gitblame_attrib.text import BOM
 
 NAME = "blame-attrib"
 _PAUSE = 0.4
@@ -33,7 +34,7 @@ class DocumentView:
             0,
             *(end.end() for end in re.finditer("[\r\n]", advised.document.text)),
         ]
-        self._skipped = units("\ufeff") * advised.source.startswith("\ufeff")
+        self._skipped = units(BOM) * advised.source.startswith(BOM)
         self.found = [
             (suggestion, edit, self._diagnostic(suggestion, edit))
             for suggestion in advised.advice.suggestions

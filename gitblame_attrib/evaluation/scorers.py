@@ -24,7 +24,8 @@ from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.measures import measure
 from gitblame_attrib.features.runtime.measures import Execution
 from gitblame_attrib.features.subtrees import subtrees
-from gitblame_attrib.snippet import Sample, to_text
+from gitblame_attrib.snippet import Sample
+from gitblame_attrib.text import to_text
 
 Array = NDArray[Any]
 EXPLAINED_SAMPLES = 48

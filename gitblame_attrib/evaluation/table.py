@@ -20,7 +20,8 @@ from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source, no_source, open_readers, source_notes
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.runtime.measures import run_notes, runner_for, with_missing_values
-from gitblame_attrib.snippet import Sample, to_text
+from gitblame_attrib.snippet import Sample
+from gitblame_attrib.text import to_text
 
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping

@@ -10,7 +10,7 @@ import numpy as np
 from gitblame_attrib.features.blocks import Block
 from gitblame_attrib.features.hashing import Stream
 from gitblame_attrib.features.languages import LANGUAGES, PROSE, Language
-from gitblame_attrib.features.lexer import Text, hash_words
+from gitblame_attrib.features.lexer import TextBatch, hash_words
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.prose import essay_blocks
 from gitblame_attrib.features.syntax import outline, syntax_streams
@@ -83,9 +83,9 @@ def code_blocks(documents: Sequence[Code]) -> Iterator[tuple[Block, Iterable[Str
 
 
 def _program_blocks(documents: Sequence[Code]) -> Iterator[tuple[Block, Iterable[Stream]]]:
-    text = Text([document.text for document in documents])
-    comments = Text([document.comments for document in documents])
-    context = Text([document.context for document in documents])
+    text = TextBatch([document.text for document in documents])
+    comments = TextBatch([document.comments for document in documents])
+    context = TextBatch([document.context for document in documents])
     skeleton = text.skeleton(_KEYWORDS)
     tokens = list(text.tokens[~text.is_space].ngrams(1, 2))
     yield Block.TOKENS, tokens

@@ -33,7 +33,7 @@ _SEEDS = np.arange(1, _POSITIONS * 256 + 1, dtype=np.uint32)
 _BYTE_AT_POSITION = combine(combine(combine(_SEEDS, _SEEDS), 1), 2)
 
 
-class Text:
+class TextBatch:
     """A batch of documents as one array. Each is set between two line ends."""
 
     def __init__(self, documents: Sequence[bytes]) -> None:
@@ -125,7 +125,7 @@ class Text:
 
 def hash_words(words: Iterable[str]) -> Hashes:
     """The sorted hashes that these lower-case words have as tokens."""
-    text = Text([" ".join(words).encode()])
+    text = TextBatch([" ".join(words).encode()])
     return np.sort(text.tokens.hashes[text.is_word])
 
 

@@ -9,10 +9,11 @@ from functools import lru_cache
 import tree_sitter
 
 from gitblame_attrib.features.habits.habit import C_FAMILY
-from gitblame_attrib.features.habits.reading import BLANK, DIRECTIVE, Reading, decode
+from gitblame_attrib.features.habits.reading import BLANK, DIRECTIVE, Reading
 from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.features.syntax import parse
 from gitblame_attrib.snippet import squeeze
+from gitblame_attrib.text import decode
 
 _MOST_BYTES = 1_000_000
 # Nodes in which white space is content.

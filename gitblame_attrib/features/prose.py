@@ -7,7 +7,7 @@ import numpy as np
 
 from gitblame_attrib.features.blocks import Block
 from gitblame_attrib.features.hashing import Stream
-from gitblame_attrib.features.lexer import Text, hash_words
+from gitblame_attrib.features.lexer import TextBatch, hash_words
 from gitblame_attrib.features.vocabulary import FUNCTION_WORDS
 
 _FUNCTION_WORDS = hash_words(FUNCTION_WORDS)
@@ -17,7 +17,7 @@ _SHAPE = ((re.compile(rb"[a-z]+"), b"a"), (re.compile(rb"[A-Z]+"), b"A"))
 
 
 def prose_blocks(documents: Sequence[bytes]) -> Iterator[tuple[Block, Iterable[Stream]]]:
-    text = Text(documents)
+    text = TextBatch(documents)
     skeleton = text.skeleton(_FUNCTION_WORDS)
     yield Block.PROSE_TOKENS, text.tokens[~text.is_space].ngrams(1, 2)
     yield Block.PROSE_CHARACTERS, text.characters.ngrams(1, 4)
@@ -32,7 +32,7 @@ def prose_blocks(documents: Sequence[bytes]) -> Iterator[tuple[Block, Iterable[S
 def essay_blocks(documents: Sequence[bytes]) -> Iterator[tuple[Block, Iterable[Stream]]]:
     """A message's features, and the rates of function words."""
     yield from prose_blocks(documents)
-    text = Text(documents)
+    text = TextBatch(documents)
     words = text.folded[text.is_word]
     totals = np.bincount(words.rows, minlength=len(documents))
     words = words[np.isin(words.hashes, _FUNCTION_WORDS)]

@@ -10,7 +10,7 @@ import tree_sitter
 
 from gitblame_attrib.features.hashing import Stream
 from gitblame_attrib.features.languages import Language
-from gitblame_attrib.features.lexer import Text
+from gitblame_attrib.features.lexer import TextBatch
 
 MAX_PARSE_BYTES = 4_000
 """Longer code is parsed in pieces, which bounds the time of error recovery and the tree's depth."""
@@ -41,7 +41,7 @@ def syntax_streams(outlines: Sequence[bytes]) -> Iterator[Stream]:
     quoted = (b'"("', b'")"', b"'('", b"')'")
     for token in quoted:
         outlines = [each.replace(token, b"bracket") for each in outlines]
-    text = Text(outlines)
+    text = TextBatch(outlines)
     opens, closes = text.first_bytes == ord("("), text.first_bytes == ord(")")
     at = np.flatnonzero(opens)
     nodes = text.tokens[at + 1]

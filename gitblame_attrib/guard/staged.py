@@ -9,7 +9,7 @@ from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Record, Stamp, read_records
-from gitblame_attrib.snippet import split_lines
+from gitblame_attrib.text import split_lines
 
 _SCISSORS = b" ------------------------ >8 ------------------------"
 

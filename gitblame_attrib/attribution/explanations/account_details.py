@@ -16,7 +16,8 @@ from gitblame_attrib.attribution.explanations.details import (
 from gitblame_attrib.attribution.explanations.explanation import explain_account
 from gitblame_attrib.attribution.explanations.similar_snippets import pairs_of
 from gitblame_attrib.model.work import Work
-from gitblame_attrib.snippet import MESSAGE, Sample, to_text
+from gitblame_attrib.snippet import MESSAGE, Sample
+from gitblame_attrib.text import to_text
 
 MOST_FEATURED = 30
 _FEATURED_IN_SCREENING = 3

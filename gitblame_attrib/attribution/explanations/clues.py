@@ -13,13 +13,14 @@ from gitblame_attrib.attribution.trained import Model
 from gitblame_attrib.features.blocks import Block
 from gitblame_attrib.features.habits.habit import Form, Habit, Use
 from gitblame_attrib.features.habits.rates import Rates
-from gitblame_attrib.features.habits.reading import Reading, encode, read
+from gitblame_attrib.features.habits.reading import Reading, read
 from gitblame_attrib.features.habits.table import find_uses
 from gitblame_attrib.features.hashing import collect
-from gitblame_attrib.features.lexer import Text
+from gitblame_attrib.features.lexer import TextBatch
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.vocabulary import KEYWORDS
 from gitblame_attrib.snippet import CODE, MESSAGE, Sample
+from gitblame_attrib.text import encode
 
 WORD = "word"
 _HASH_LIKE = re.compile(r"(?:\D*\d){4}")
@@ -126,7 +127,7 @@ def word_clues(passages: Passages, model: Model, author: int, own: int) -> Itera
         others = index.filled & ~theirs & (authors != own)
         if not (sites and theirs.any() and others.any()):
             continue
-        text = Text([encode(word) for word in sites])
+        text = TextBatch([encode(word) for word in sites])
         block = Block.TOKENS if channel == CODE else Block.PROSE_WORDS
         keys = collect([(block, [text.tokens[text.is_word]])], len(sites)).keys
         columns = np.searchsorted(index.keys, keys) % len(index.keys)

@@ -22,7 +22,8 @@ from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.arrays import Floats
 from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.model.work import NOBODY
-from gitblame_attrib.snippet import CODE, MESSAGE, Sample, to_text
+from gitblame_attrib.snippet import CODE, MESSAGE, Sample
+from gitblame_attrib.text import to_text
 from gitblame_attrib.workers import Workers
 
 _SAMPLES = 12

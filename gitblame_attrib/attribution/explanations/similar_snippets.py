@@ -16,7 +16,8 @@ from gitblame_attrib.attribution.explanations.top_evidence import (
     scored_snippets,
 )
 from gitblame_attrib.model.arrays import Floats
-from gitblame_attrib.snippet import Sample, by_author, to_text
+from gitblame_attrib.snippet import Sample, by_author
+from gitblame_attrib.text import to_text
 
 _ALIKE = 2
 """Pairs in each channel that speak for the best candidate. One more may speak against."""

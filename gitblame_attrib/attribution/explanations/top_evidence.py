@@ -10,7 +10,8 @@ from gitblame_attrib.attribution.results import Place
 from gitblame_attrib.corpus.history.places import places_today
 from gitblame_attrib.model.arrays import Floats
 from gitblame_attrib.model.threads import one_thread_for_sums
-from gitblame_attrib.snippet import CODE, Sample, Snippet, to_text
+from gitblame_attrib.snippet import CODE, Sample, Snippet
+from gitblame_attrib.text import to_text
 from gitblame_attrib.workers import Workers
 
 SHOWN = 3

@@ -12,6 +12,7 @@ from gitblame_attrib.features.code import masked, remarks
 from gitblame_attrib.features.languages import LANGUAGES
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.snippet import MESSAGE, Snippet
+from gitblame_attrib.text import decode, encode
 
 Layer = Literal["text", "code", "comments", "prose"]
 BLANK, QUOTED, HIDDEN = "\x02", "\x03", "\x7f"
@@ -120,15 +121,6 @@ class Reading:
 def read(snippet: Snippet, masker: Masker, own_names: tuple[str, ...] = ()) -> Reading:
     reading = Reading.of(decode(snippet.text), snippet.language, starts_file=snippet.line == 1)
     return reading.masked(masker, own_names)
-
-
-def decode(raw: bytes) -> str:
-    """Text from which `encode` gives the same bytes back."""
-    return raw.decode(errors="surrogateescape")
-
-
-def encode(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
 
 
 def blank(text: str, filler: str = BLANK) -> str:

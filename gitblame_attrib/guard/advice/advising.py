@@ -8,7 +8,6 @@ from pathlib import Path
 from gitblame_attrib.corpus.filters.content import MAX_FILE_BYTES
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.features.habits.reading import encode
 from gitblame_attrib.git.records import Stamp
 from gitblame_attrib.guard.advice.candidates import Departure, find_departures
 from gitblame_attrib.guard.advice.classifiers import THRESHOLD, StyleClassifier
@@ -22,7 +21,7 @@ from gitblame_attrib.guard.advice.results import SHOWN, Advice, Edit, Message, O
 from gitblame_attrib.guard.advice.target_style import TargetStyle, author_style, project_style
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.results import Verdict
-from gitblame_attrib.snippet import to_text
+from gitblame_attrib.text import encode, to_text
 
 MOST_COMMITS = 100
 INDEX, WORK_TREE = "index", "work tree"

@@ -9,13 +9,12 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from gitblame_attrib.features.habits.reading import Reading, decode, encode
+from gitblame_attrib.features.habits.reading import Reading
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.features.meaning import same_meaning
 from gitblame_attrib.guard.advice.results import Replacement
-from gitblame_attrib.snippet import MESSAGE, Sample, Snippet, cap_lines, split_lines
-
-_BOM = "\ufeff"
+from gitblame_attrib.snippet import MESSAGE, Sample, Snippet, cap_lines
+from gitblame_attrib.text import BOM, decode, encode, split_lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +85,7 @@ class EditableText:
     def edited_content(self, replacements: Iterable[Replacement]) -> bytes:
         """With the byte-order mark and each line's end as they were."""
         raw = decode(self.content)
-        skipped = int(raw.startswith(_BOM))
+        skipped = int(raw.startswith(BOM))
         returns = [found.start() - skipped - n for n, found in enumerate(re.finditer("\r\n", raw))]
         crlf_ends, moved = {*returns, len(self.text)} if returns else set(), []
         for start, end, text in replacements:

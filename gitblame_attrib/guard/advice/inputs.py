@@ -15,7 +15,8 @@ from gitblame_attrib.git.patches import FilePatch, Hunk
 from gitblame_attrib.guard.advice.editable import EditableChange, EditableText, editable_message
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.pending import PendingChange
-from gitblame_attrib.snippet import MESSAGE, Sample, Snippet, split_lines
+from gitblame_attrib.snippet import MESSAGE, Sample, Snippet
+from gitblame_attrib.text import split_lines
 
 _CONTEXT = 3
 

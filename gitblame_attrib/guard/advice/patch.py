@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher, unified_diff
 
-from gitblame_attrib.features.habits.reading import decode
 from gitblame_attrib.guard.advice.editable import EditableText, ReservedSpans, Rewrite, by_document
 from gitblame_attrib.guard.advice.proof import proven
 from gitblame_attrib.guard.advice.results import Replacement
+from gitblame_attrib.text import decode
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 

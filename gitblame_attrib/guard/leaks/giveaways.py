@@ -23,7 +23,8 @@ from gitblame_attrib.guard.leaks.identifiers import NAME, Identifiers, Match
 from gitblame_attrib.guard.places import digest
 from gitblame_attrib.guard.profile import Profile
 from gitblame_attrib.guard.results import COPIED, SIGNING_KEY, TIME_ZONE, UNREAD, Leak
-from gitblame_attrib.snippet import Snippet, to_text
+from gitblame_attrib.snippet import Snippet
+from gitblame_attrib.text import to_text
 
 OWN_COMMIT = "own-commit"
 _UTC = ("+0000", "-0000", "")

@@ -15,7 +15,7 @@ from gitblame_attrib.guard.scrub.mending import Mended, Mender
 from gitblame_attrib.guard.scrub.objects import NO_HOOKS, RawObject, move_refs, store, store_signed
 from gitblame_attrib.guard.scrub.results import MovedRef, Rewritten, Scrub
 from gitblame_attrib.guard.scrub.unpushed import find_unpushed, require_at_rest
-from gitblame_attrib.snippet import to_text
+from gitblame_attrib.text import to_text
 
 
 def scrub(
