@@ -1,5 +1,7 @@
 """The Python interface, described in docs/api.md. Everything else in the package may change."""
 
+from typing import TYPE_CHECKING
+
 from gitblame_attrib.attribution.authorship import blame, who
 from gitblame_attrib.attribution.linking import Linking, link
 from gitblame_attrib.attribution.reporting import report
@@ -23,8 +25,12 @@ from gitblame_attrib.guard.scrub.results import Scrub
 from gitblame_attrib.guard.scrub.scrubbing import scrub
 from gitblame_attrib.output.page import write_html
 
+if TYPE_CHECKING:
+    from gitblame_attrib.attribution.estimators import AuthorClassifier, StyleVectorizer
+
 __all__ = [
     "Advice",
+    "AuthorClassifier",
     "Blame",
     "Check",
     "Enrolment",
@@ -37,6 +43,7 @@ __all__ = [
     "Report",
     "Scrub",
     "Snippets",
+    "StyleVectorizer",
     "Text",
     "Verification",
     "Who",
@@ -55,3 +62,12 @@ __all__ = [
     "who",
     "write_html",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The estimators are imported on first use, since scikit-learn takes seconds to load."""
+    if name not in ("AuthorClassifier", "StyleVectorizer"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from gitblame_attrib.attribution import estimators
+
+    return getattr(estimators, name)

@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 from gitblame_attrib.model.arrays import Floats, Indices, Mask
 from gitblame_attrib.model.ridge.cholesky import BAND, spans, whiten
 from gitblame_attrib.model.ridge.kernel import kernel_bands, kernel_rows
-from gitblame_attrib.model.ridge.scorer import Ridge, RidgeFit, author_rows, penalize, targets
+from gitblame_attrib.model.ridge.scorer import (
+    PENALTY,
+    Ridge,
+    RidgeFit,
+    author_rows,
+    penalize,
+    targets,
+)
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Codec, Workers
@@ -51,6 +58,9 @@ class _InverseBlocks:
     def to_bytes(self) -> bytes:
         return b"".join(each.tobytes() for each in (self.sums, *self.blocks))
 
+    def dual_weights(self, filled: Mask) -> Floats:
+        return np.asarray(self.sums * np.array([targets(filled[rows]).max() for rows in self.own]))
+
     def widened(self, own: list[slice], present: Mask) -> "_InverseBlocks":
         """With rows and columns of zeros for the documents that are not yet present."""
         wide = _InverseBlocks.of(own)
@@ -85,8 +95,7 @@ class ExactFit(RidgeFit):
     ) -> None:
         super().__init__(sizes, labels)
         self._inverses, self._bands = inverse.blocks, bands
-        heights = np.array([targets(self.filled[rows]).max() for rows in self._own])
-        self.ridge = Ridge(index, labels, inverse.sums * heights)
+        self.ridge = Ridge(index, labels, inverse.dual_weights(self.filled))
 
     def without(self, author: int) -> Ridge:
         own = np.arange(len(self.filled))[self._own[author]]
@@ -117,7 +126,8 @@ def fit_exactly(
 
     @cache
     def solve() -> tuple[_InverseBlocks, list[Floats]]:
-        return _solve(settled_index, own, workers)
+        bands = kernel_bands(settled_index, workers)
+        return _solve(bands, settled_index.filled, own, workers), bands
 
     @cache
     def whitened() -> list[Floats]:
@@ -152,14 +162,20 @@ def fit_exactly(
     return ExactFit(index, sizes, labels, inverse, lambda: all_bands), before
 
 
+def dual_weights(bands: list[Floats], filled: Mask, labels: Indices, penalty: float) -> Floats:
+    """By document and author, from the lower half of any kernel, which is overwritten."""
+    return _solve(bands, filled, author_rows(labels), Workers(1), penalty).dual_weights(filled)
+
+
 def _solve(
-    index: TfidfIndex, own: list[slice], workers: Workers
-) -> tuple[_InverseBlocks, list[Floats]]:
-    bands, inverse = kernel_bands(index, workers), _InverseBlocks.of(own)
+    bands: list[Floats], filled: Mask, own: list[slice], workers: Workers, penalty: float = PENALTY
+) -> _InverseBlocks:
+    """The bands of the kernel are whitened in place."""
+    inverse = _InverseBlocks.of(own)
     for number, band in enumerate(workers.counting(bands, len(bands), "Solving")):
-        whiten(penalize(band, index.filled), bands[:number], workers)
-        inverse.add_square(band, index.filled, workers)
-    return inverse, bands
+        whiten(penalize(band, filled, penalty), bands[:number], workers)
+        inverse.add_square(band, filled, workers)
+    return inverse
 
 
 def _read(content: bytes) -> Floats:

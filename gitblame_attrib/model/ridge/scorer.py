@@ -118,9 +118,9 @@ def targets(counted: Mask) -> Floats:
     return np.asarray(counted / max(int(counted.sum()), 1) ** BALANCE, np.float32)
 
 
-def penalize(band: Floats, filled: Mask) -> Floats:
+def penalize(band: Floats, filled: Mask, penalty: float = PENALTY) -> Floats:
     """Add the intercept and the penalty to a band of the kernel, in place."""
     rows = span_of(band)
     band += np.outer(filled[rows], SHARED * filled[: rows.stop])
-    band[:, rows][np.diag_indices(len(band))] += PENALTY
+    band[:, rows][np.diag_indices(len(band))] += penalty
     return band
