@@ -86,14 +86,29 @@ def coefficients_for(trials: Trials, channels: tuple[str, ...]) -> dict[str, flo
     return dict(zip(found, fitted.round(3).tolist(), strict=True))
 
 
+def adjusted(
+    start: dict[str, float], trials: Trials, channels: tuple[str, ...]
+) -> dict[str, float]:
+    """Across repositories there are too few trials, and no small cohorts, to fit each anew."""
+    values = np.array(list(start.values()))
+    values += calibration.Calibrator(channels, tuple(start), values[None]).change_for(
+        trials.having(channels)
+    )
+    return dict(zip(start, values.round(3).tolist(), strict=True))
+
+
 def write(found: list[tuple[bool, Trials | None]], repositories: list[str]) -> None:
-    coefficients, people = {}, {}
-    for away in (False, True):
-        trials = pooled([each for is_away, each in found if each and is_away == away])
-        people["across repositories" if away else "within a repository"] = trials.people
-        for channels in channel_sets(CHANNELS):
-            name = calibration.setting_name(channels, away=away)
-            coefficients[name] = coefficients_for(trials, channels)
+    home, away = (
+        pooled([t for side, t in found if t and side == wanted]) for wanted in (False, True)
+    )
+    coefficients = {}
+    for channels in channel_sets(CHANNELS):
+        at_home = coefficients_for(home, channels)
+        coefficients[calibration.setting_name(channels, away=False)] = at_home
+        coefficients[calibration.setting_name(channels, away=True)] = adjusted(
+            at_home, away, channels
+        )
+    people = {"within a repository": home.people, "across repositories": away.people}
     document = {
         "fitted on": repositories,
         "authors in trials": people,

@@ -27,6 +27,8 @@ class Snippet:
     """The lines that it replaced and those around it, where the source knows them."""
     whole_file: bool = False
     """A file of a corpus of files, which is a sample by itself."""
+    uncut: bytes = b""
+    """The whole file, where starter code was cut out of the text. Only for building it."""
 
     @property
     def channel(self) -> str:

@@ -105,7 +105,11 @@ def inquire(
     for row, (key, asked) in enumerate(questions.items()):
         rivals = candidates & (np.arange(len(candidates)) != asked.author)
         pairs = None if linked is None or asked.column is None else linked[asked.author]
-        posterior = Posterior.of(ratios[row], rivals, odds.prior, pairs)
+        # A commit or two often shares a narrow topic with a stranger's, so the prior that was
+        # estimated among candidates is not lent to an account too small to be one.
+        too_small = linked is not None and pairs is None and prior is None
+        own_prior = priors.LEAST_PRIOR if too_small else odds.prior
+        posterior = Posterior.of(ratios[row], rivals, own_prior, pairs)
         name = next(iter(corpus.identities[key].names), "")
         cases.append(Case(asked, posterior, _account(comparer, key, name, asked, posterior, odds)))
     cases.sort(key=_likeliest_first)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,7 @@ LISTED_FROM, FEWEST_LISTED = 0.25, 50
 class Group:
     accounts: list[str]
     probability: float
-    """The mean of its pairs'."""
+    """The mean of its pairs'; for a group that grew, the least of its steps'."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +74,7 @@ def link(
     return Linking(
         **vars(inquiry.odds),
         accounts=len(compared),
-        groups=_groups(inquiry),
+        groups=_grown(_groups(inquiry), inquiry, prior),
         pairs=ranked_pairs(inquiry),
         not_compared=sorted(corpus.identities.keys() - {row.account for row in compared}),
         caveat=caveat,
@@ -124,6 +124,29 @@ def _link(accounts: tuple[str, str], probability: float, ratios: LogRatios) -> L
     return Link(accounts, verdicts.rounded(probability), *stated, round(float(ratios.score), 2))
 
 
+def _grown(groups: list[Group], inquiry: Inquiry, prior: float | None) -> list[Group]:
+    """With the accounts that match a group as a whole.
+
+    Two accounts of one person explain each other's style, and so hide a third. Each group is
+    therefore made one account, and all are compared once more.
+    """
+    if not groups:
+        return []
+    by_first = {group.accounts[0]: group for group in groups}
+    firsts = {key: group.accounts[0] for group in groups for key in group.accounts}
+    samples = [replace(s, author=firsts.get(s.author, s.author)) for s in inquiry.corpus.samples]
+    corpus, sources = replace(inquiry.corpus, samples=samples), inquiry.repositories
+    again = inquire(
+        corpus, sources, len(sources), inquiry.options, None, prior, inquiry.odds.threshold
+    )
+    for found in _groups(again):
+        if len(grouped := by_first.keys() & found.accounts) == 1:  # two groups stay two
+            group = by_first[first := grouped.pop()]
+            members = sorted({*group.accounts, *found.accounts})
+            by_first[first] = Group(members, min(group.probability, found.probability))
+    return sorted(by_first.values(), key=lambda group: (-group.probability, group.accounts))
+
+
 def _groups(inquiry: Inquiry) -> list[Group]:
     """Of the candidates. An account with too few commits to be one is only in pairs."""
     judged = sorted(
@@ -134,11 +157,10 @@ def _groups(inquiry: Inquiry) -> list[Group]:
     if inquiry.linked is None or len(judged) < 2:
         return []
     stated = inquiry.linked[np.ix_(judged, judged)]
-    groups = [
+    return [
         Group(
             [inquiry.model.authors[judged[member]] for member in members],
             verdicts.rounded(float(np.mean([stated[pair] for pair in combinations(members, 2)]))),
         )
         for members in priors.groups_of(stated, inquiry.odds.threshold)
     ]
-    return sorted(groups, key=lambda group: (-group.probability, group.accounts))

@@ -134,7 +134,7 @@ def train_without(readers: Sequence[Reader], targets: Sequence[Target], options:
     if not found:
         raise InputError(f"The target has no {options.channels[0]}; leave out --channels.")
     options = replace(options, channels=[channel for each in found for channel in each])
-    corpus = gather(readers, options)
+    corpus = gather(readers, options, checkpoint=options.history)
     if not corpus.has_commits:
         options, found = replace(options, channels=[CODE]), [(CODE,)]
     channel_sets = dict.fromkeys(map(text_channels, found))

@@ -8,7 +8,7 @@ saw that person's trials.
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -25,12 +25,15 @@ from gitblame_attrib.model.validation import Validation
 from gitblame_attrib.storage.archive import Archive
 
 FOLDS = 3
-MIN_PEOPLE = 8
+MIN_PEOPLE = 5
 """With fewer authors in the trials, the default coefficients serve as they are."""
+_PEOPLE_TO_CHECK = 10
+"""With fewer than this they do too, unless the trials clearly call for others."""
 DEFAULTS_FILE = "default_coefficients.json"
-_ADJUSTED = ("z", "questioned", "known")
-_PENALTY = 3.0
-"""On the distance from the defaults, in units of each predictor's size."""
+_ADJUSTED = ("questioned", "known")
+_STEPS = (0, 0.125, 0.25, 0.5, 1)
+_PENALTY = 0.3
+"""On the size of each change, in units of its predictor's."""
 _MISLABELLED = 0.02
 """The share of strangers who are taken to have a second account among the candidates after all."""
 
@@ -60,16 +63,23 @@ class Calibrator:
         trials = trials.having(self.channels)
         if trials.people < MIN_PEOPLE or not trials.stranger.any():
             return self
-        # A few adjustments are fitted, and not each coefficient, so that few trials are enough.
         table, fold = self._table(trials.statistics), trials.person % FOLDS
-        defaults, directions = self.coefficients[-1], self._adjustments()
-        fixed, free = table @ defaults, table @ directions.T
-        rows = defaults + [
-            fit_coefficients(free[kept], trials[kept], _PENALTY, fixed[kept]) @ directions
-            for kept in (fold != n for n in range(FOLDS + 1))
-        ]
-        held_out = np.einsum("tcp,tp->tc", table, rows[fold])
-        return Calibrator(self.channels, self.names, rows, Validation.of(trials, held_out))
+        defaults = self.coefficients[-1]
+        changes = [self.change_for(trials[fold != n], table[fold != n]) for n in range(FOLDS + 1)]
+        before, moved = table @ defaults, np.einsum("tcp,tp->tc", table, np.array(changes)[fold])
+        share = _share_of_change(trials, before, moved)
+        if trials.people < _PEOPLE_TO_CHECK and share < 0.5:
+            return self
+        validation = Validation.of(trials, before + share * moved)
+        return replace(
+            self, coefficients=defaults + share * np.array(changes), validation=validation
+        )
+
+    def change_for(self, trials: Trials, table: Floats | None = None) -> Reals:
+        """How the trials would change the coefficients. Only a few directions are free."""
+        table = self._table(trials.statistics) if table is None else table
+        directions, fixed = self._adjustments(), table @ self.coefficients[-1]
+        return fit_coefficients(table @ directions.T, trials, _PENALTY, fixed) @ directions
 
     def _adjustments(self) -> Reals:
         """Changes of the coefficients: the strength of each channel, and a few single terms."""
@@ -114,39 +124,62 @@ def fit_coefficients(
 ) -> Reals:
     """The likeliest coefficients for log ratios of `fixed + table @ coefficients`."""
     from scipy.optimize import minimize
-    from scipy.special import softmax
 
-    stranger, weights = trials.stranger, trials.weights
+    weights = trials.weights
     scale = np.sqrt(np.mean(table[trials.chances > 0] ** 2, axis=0)).clip(0.1)
-    # "Nobody" is one more outcome, whose predictors are zero.
-    scaled = np.pad(table / scale, ((0, 0), (0, 1), (0, 0))).astype(float)
+    scaled = np.asarray(table / scale, float)
     flat = scaled.reshape(-1, len(scale))
-    with np.errstate(divide="ignore"):
-        offsets = np.c_[np.log(trials.chances) + fixed, np.zeros(len(trials))]
-    fits_label = np.zeros(offsets.shape)
-    fits_label[~stranger, 0], fits_label[stranger], fits_label[stranger, -1] = 1, _MISLABELLED, 1
 
-    def outcomes(change: Reals) -> Reals:
-        return np.asarray(softmax(offsets + (flat @ change).reshape(offsets.shape), axis=1))
+    def outcomes(values: Reals) -> tuple[Reals, Reals, Reals]:
+        return _outcomes(trials, fixed + (flat @ values).reshape(trials.chances.shape))
 
-    def loss(change: Reals) -> tuple[float, Reals]:
-        stated = outcomes(change)
-        labelled = stated * fits_label + 1e-300 * (fits_label > 0)
-        likelihood = labelled.sum(axis=1, keepdims=True)
-        slope = ((stated - labelled / likelihood) * weights[:, None]).ravel() @ flat
-        value = penalty * change @ change / 2 - weights @ np.log(likelihood[:, 0])
-        return value, slope + penalty * change
+    def loss(values: Reals) -> tuple[float, Reals]:
+        stated, given_label, likelihood = outcomes(values)
+        slope = ((stated - given_label) * weights[:, None]).ravel() @ flat
+        misfit = -weights @ np.log(likelihood)
+        return float(misfit + penalty * values @ values / 2), slope + penalty * values
 
-    def curvature(change: Reals) -> Reals:
-        stated = outcomes(change)
+    def curvature(values: Reals) -> Reals:
+        stated = outcomes(values)[0]
         means = np.einsum("tc,tcp->tp", stated, scaled)
         squares = (flat.T * (stated * weights[:, None]).ravel()) @ flat
         return np.asarray(squares - (means.T * weights) @ means + penalty * np.eye(len(scale)))
 
-    found = minimize(
-        loss, np.zeros(len(scale)), jac=True, hess=curvature, method="trust-exact", tol=0.05
-    )
+    start = np.zeros(len(scale))
+    found = minimize(loss, start, jac=True, hess=curvature, method="trust-exact", tol=0.05)
     return np.asarray(found.x / scale)
+
+
+def _share_of_change(trials: Trials, before: Reals, change: Reals) -> float:
+    """How far the defaults give way, from what a change of log ratios gains on held-out trials.
+
+    They rest on thousands of authors. So the gain must stand clear of the noise, which grows with
+    the loss and with how much the gain differs between people. That takes a large corpus, or one
+    of another kind, such as contest code.
+    """
+    person = np.unique(trials.person, return_inverse=True)[1]
+    losses = [
+        np.bincount(person, -trials.weights * np.log(_outcomes(trials, before + step * change)[2]))
+        for step in _STEPS
+    ]
+    best = int(np.sum(losses, axis=1).argmin())
+    gains = losses[0] - losses[best]
+    noise = 0.6 * losses[best].sum() + 10 * len(gains) * gains.var() + 1
+    return float(_STEPS[best] * gains.sum() ** 2 / (gains.sum() ** 2 + noise))
+
+
+def _outcomes(trials: Trials, log_ratios: Reals) -> tuple[Reals, Reals, Reals]:
+    """The candidates' probabilities, the same given each trial's label, and the label's own."""
+    from scipy.special import softmax
+
+    with np.errstate(divide="ignore"):
+        stated = softmax(np.pad(np.log(trials.chances) + log_ratios, ((0, 0), (0, 1))), axis=1)
+    fits_label = np.zeros(stated.shape)  # the last outcome is "nobody"
+    fits_label[trials.stranger] = _MISLABELLED
+    fits_label[np.arange(len(trials)), -trials.stranger.astype(int)] = 1
+    labelled = (stated + 1e-300) * fits_label
+    likelihood = labelled.sum(axis=1)
+    return stated[:, :-1], labelled[:, :-1] / likelihood[:, None], likelihood
 
 
 @cache

@@ -13,7 +13,7 @@ _MOST_QUESTIONED, _MOST_KNOWN = 24, 60
 """More samples than validation has on a side get no credit."""
 _LARGE_COHORT = 100
 _USUAL_FEATURES = 600
-_SATURATION = 6
+_SATURATION = 8
 """Beyond this, a z-score adds less and less: it is as often a shared topic as a shared author."""
 
 

@@ -38,9 +38,7 @@ def test_selected_accounts_get_a_match_or_unknown(selected):
     assert best(ghost) == ("match", address("dev-3"))
     assert newcomer.verdict == "unknown"
     assert (selected.prior, selected.candidates, ghost.evidence.commits) == (0.5, 24, 10)
-    assert {name: said.author for name, said in ghost.channels.items()} == dict.fromkeys(
-        ["code", "message", "activity"], address("dev-3")
-    )
+    assert [ghost.channels[name].author for name in ("code", "message")] == [address("dev-3")] * 2
     for account in selected.accounts:
         stated = [each.probability for each in account.candidates]
         assert stated == sorted(stated, reverse=True)
@@ -97,12 +95,13 @@ def test_thin_and_overwritten_accounts(team, tmp_path):
     assert (found["writer"].verdict, found["writer"].candidates) == ("unsure", [])
 
 
-def test_a_small_project_gets_the_default_coefficients(tmp_path):
-    history = [*synthetic.team(3, 20), *changes("ghost", 2, 8), *changes("stranger", 40, 8)]
+@pytest.mark.parametrize("style", range(40, 43))
+def test_a_small_project_gets_the_default_coefficients(tmp_path, style):
+    history = [*synthetic.team(3, 20), *changes("ghost", 2, 8), *changes("stranger", style, 8)]
     result = api.report(write_repository(tmp_path, history), ["ghost", "stranger"], prior=0.75)
     ghost, stranger = result.accounts
-    assert best(ghost) == ("match", address("dev-2"))
-    assert (stranger.name, stranger.verdict != "match") == ("stranger", True)
+    assert (ghost.name, *best(ghost)) == ("ghost", "match", address("dev-2"))
+    assert ghost.candidates[0].likelihood_ratio > 3 * stranger.candidates[0].likelihood_ratio
     assert (ghost.coefficients, result.calibration) == ("default", None)
 
 

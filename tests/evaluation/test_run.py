@@ -135,3 +135,11 @@ def test_a_sandbox_that_cannot_start_is_refused_with_its_reason(programs, cli, m
     monkeypatch.setattr(sandbox.subprocess, "run", refuse)
     outcome = cli("evaluate", programs, "--run")
     assert outcome.status == 2 and "No permissions to create new namespace" in outcome.err
+
+
+@needs_sandbox
+def test_a_program_is_built_with_its_starter_code(tmp_path):
+    given = "".join(f"int given_function_{n}(int value) {{ return value; }}\n" for n in range(12))
+    files = {f"dev-{n}/a.c": given + f"int main() {{ given_function_{n}(1); }}" for n in range(4)}
+    table = snippets(write(tmp_path, files), run=True).to_frame()
+    assert table["line.count"].tolist() == table["run.calls"].tolist() == [1] * 4

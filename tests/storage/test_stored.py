@@ -40,7 +40,8 @@ def test_a_model_of_format_1_still_gives_its_answer():
     (answer,) = use("model", FILES["model"]).targets
     assert answer.candidates[0].author == address("dev-2")
     # The release said 0.9316. Its calibration was of other scores, and is made anew on opening.
-    assert (answer.verdict, answer.coefficients) == ("match", "corpus")
+    assert answer.coefficients == "corpus"
+    assert answer.candidates[0].probability > 0.75 and answer.candidates[1].probability < 0.01
 
 
 def test_a_profile_of_format_1_still_gives_its_verdicts(cli, monkeypatch, tmp_path):

@@ -67,7 +67,7 @@ def without_lines(snippet: Snippet, given: set[bytes]) -> Snippet | None:
         return snippet
     own = [part.text for part, is_given in split_known(snippet, given) if not is_given]
     text = b"\n".join(own)
-    return replace(snippet, text=text) if text.strip() else None
+    return replace(snippet, text=text, uncut=snippet.text) if text.strip() else None
 
 
 def _held_by(share: float, texts: Iterable[tuple[str, Iterable[bytes]]]) -> set[bytes]:

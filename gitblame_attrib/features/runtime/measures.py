@@ -107,7 +107,8 @@ class Runner:
         if not (compiler := _COMPILERS.get(snippet.language)):
             return Execution(snippet.path, measures, NOT_A_PROGRAM)
         script = _BUILD.format(compiler=compiler, linker=compiler.split()[0])
-        built = run_sandboxed(script, {"source": snippet.text + b"\n"}, BUILD_LIMITS)
+        source = (snippet.uncut or snippet.text) + b"\n"
+        built = run_sandboxed(script, {"source": source}, BUILD_LIMITS)
         if built.status != 0:
             return Execution(snippet.path, measures, NOT_BUILT)
         instructions, _, program = built.output.partition(b"\n")

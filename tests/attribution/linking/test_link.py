@@ -53,9 +53,9 @@ def test_the_report_links_selected_accounts(tmp_path):
     assert link.accounts == ("ghost-a@synthetic.invalid", "ghost-b@synthetic.invalid")
 
 
-def test_few_accounts_estimate_no_prior(write, tmp_path):
+def test_few_accounts_that_all_have_a_second_one_get_no_false_group(write, tmp_path):
     for number in range(10):
         write(tmp_path / f"dev-{number}", number // 2, 6)
-    result = api.link(tmp_path)
-    assert (result.prior, result.groups) == (0.02, [])
-    assert max(pair.probability for pair in api.link(tmp_path, prior=0.5).pairs) < 0.99
+    result, true = api.link(tmp_path), [[f"dev-{n}", f"dev-{n + 1}"] for n in range(0, 10, 2)]
+    assert sorted(sorted(pair.accounts) for pair in result.pairs[:5]) == true
+    assert all(group.accounts in true for group in result.groups)

@@ -134,4 +134,4 @@ def test_a_folder_is_not_given_to_an_account_that_did_not_write_it(team, write, 
     found = {n: api.verify(folder, f"dev-{n}", repo=team) for n in (7, 8, 9)}
     assert [n for n, each in found.items() if each.verdict == "same"] == [7]
     (answer,) = api.who(folder, repo=team).targets
-    assert answer.candidates[0].likelihood_ratio == pytest.approx(found[7].likelihood_ratio, 0.1)
+    assert answer.candidates[0].likelihood_ratio == found[7].likelihood_ratio
