@@ -1,7 +1,9 @@
 """The Python interface, described in docs/api.md. Everything else in the package may change."""
 
+import inspect
 from typing import TYPE_CHECKING
 
+from gitblame_attrib.arguments import checked
 from gitblame_attrib.attribution.authorship import blame, who
 from gitblame_attrib.attribution.linking import Linking, link
 from gitblame_attrib.attribution.reporting import report
@@ -71,3 +73,9 @@ def __getattr__(name: str) -> object:
     from gitblame_attrib.attribution import estimators
 
     return getattr(estimators, name)
+
+
+for _name in __all__:
+    if inspect.isfunction(_function := globals().get(_name)):
+        globals()[_name] = _function = checked(_function)
+        _function.__module__ = __name__  # where pickle looks for it

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from gitblame_attrib.attribution.explanations.reasons import Explanation
+from gitblame_attrib.frames import frame as frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -213,9 +214,3 @@ class Blame:
 def unit_of(sources: list[Revision]) -> str:
     """What a sample of these sources is."""
     return "commit" if any(each.revision for each in sources) else "file"
-
-
-def frame(rows: list[Any], columns: list[str] | None = None) -> pd.DataFrame:
-    import pandas as pd
-
-    return pd.DataFrame(rows, columns=columns)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from gitblame_attrib.arguments import checked
 from gitblame_attrib.attribution.explanations.habit_counts import HabitCounts
 from gitblame_attrib.attribution.extraction import Extraction, times_and_offsets
 from gitblame_attrib.attribution.known_work import COPY_SHARE, code_passages
@@ -98,6 +99,7 @@ class Model:
         found = self.passages.take(np.searchsorted(self.passages, own), mode="clip") == own
         return bool(found.mean() >= COPY_SHARE)
 
+    @checked
     def save(self, path: str | Path) -> None:
         """Write the model to a file that only its owner can read."""
         arrays = {"passages": self.passages} | self.habits.arrays() | self.classifier.arrays()
@@ -115,6 +117,7 @@ class Model:
         write_archive(Path(path), MODEL, document, arrays)
 
     @classmethod
+    @checked
     def load(cls, path: str | Path, workers: Workers | None = None) -> "Model":
         with read_archive(Path(path), MODEL) as archive:
             document = archive.document

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from gitblame_attrib import __version__
-from gitblame_attrib.errors import InputError
+from gitblame_attrib.errors import InputError, describe_os_error
 from gitblame_attrib.output.text import printable
 
 # Each is a module here with a `command`. Only the one that runs is imported.
@@ -109,8 +109,7 @@ def run(args: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE
     except OSError as error:
-        place = f" ({error.filename})" if error.filename else ""
-        return _fail(f"{error.strerror or error}{place}; fix that and run it again.", BAD_INPUT)
+        return _fail(describe_os_error(error), BAD_INPUT)
     except Exception:
         traceback.print_exc()
         return _fail("This is a bug; please report it with the lines above.", BUG)

@@ -175,6 +175,12 @@ class AuthorFolders:
     def _nothing_to_read(self) -> InputError:
         if set(self.left_out.files.values()) - {left_out.NO_AUTHOR, left_out.NOT_SOURCE}:
             return nothing_left(self.name, self.left_out)
+        if self._root.is_dir() and any(map(language_of, entries(self._root)[1])):
+            return InputError(
+                f"{self._root.absolute()} is not a git repository, and its source files are in no"
+                " author's folder; put each person's files in a subfolder named after them (as"
+                " dev-1/main.c), or judge single files with `who FILE --known SOURCE`."
+            )
         remedy = "run this in a clone, or name one"
         if left_out.NOT_SOURCE in self.left_out.files.values():
             remedy += "; files with no extension need --language, and other kinds --include"

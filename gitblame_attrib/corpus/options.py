@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gitblame_attrib.arguments import check_fields
 from gitblame_attrib.corpus.filters.paths import PathFilter
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import language_named
@@ -35,9 +36,9 @@ class Options:
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
+        check_fields(self)
         for name in ("include", "exclude", "channels"):
-            value = getattr(self, name)
-            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+            object.__setattr__(self, name, tuple(getattr(self, name)))
         if not self.channels or not set(self.channels) <= set(ALL_CHANNELS):
             given = ",".join(self.channels)
             raise InputError(

@@ -14,6 +14,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from gitblame_attrib import notebook
+from gitblame_attrib.arguments import check_fields
 from gitblame_attrib.corpus.binaries import programs as binaries
 from gitblame_attrib.corpus.files import is_archive, joined, list_files, read_start, with_line_feeds
 from gitblame_attrib.corpus.filters import left_out
@@ -47,6 +48,9 @@ class Text:
 
     content: str | bytes
     language: str | None = None
+
+    def __post_init__(self) -> None:
+        check_fields(self)
 
 
 @dataclass(frozen=True)

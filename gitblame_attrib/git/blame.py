@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby, starmap
 from operator import itemgetter
+from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple, TypeVar
 
@@ -133,10 +134,12 @@ class _Blamer:
         reduced = self._histories.reduced(start, path)
         if lines and not reduced.parents[start]:
             return [BlameEntry(start, path, 1, lines)]
-        with NamedTemporaryFile(dir=self._git.folder) as grafts:
+        with NamedTemporaryFile(dir=self._git.folder, delete=False) as grafts:
             grafts.write(reduced.grafts)
-            grafts.flush()
+        try:  # on Windows, git could not read the file while it is open here
             entries = _parse(self._git.run(*command, "-S", grafts.name, start, "--", path))
+        finally:
+            Path(grafts.name).unlink()
         renamed = {each[:2] for each in entries if each.commit in reduced.exits}
         earlier = {place: self.blame(*place, renames=renames + 1) for place in renamed}
         self._blamed[start, path] = list(_through_renames(entries, earlier))

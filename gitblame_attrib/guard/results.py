@@ -3,6 +3,8 @@
 from dataclasses import astuple, dataclass, field, fields
 from typing import TYPE_CHECKING
 
+from gitblame_attrib.frames import frame_of
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -110,3 +112,7 @@ class Enrolment:
     signing_keys: list[str]
     time_zones: list[str]
     notes: list[str]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row, for the profile."""
+        return frame_of(Enrolment, [self])

@@ -68,7 +68,7 @@ def binary_snippet(content: bytes, name: str) -> Snippet | str:
         from gitblame_attrib.corpus.binaries.listing import listing_of
     except ImportError:
         raise InputError(
-            f"{name} is a compiled program; to read it, run `pip install 'blame-attrib[binary]'`."
+            f"{name} is a compiled program; to read it, run `pip install 'capstone<6' pyelftools`."
         ) from None
     try:
         program = read_program(content)

@@ -1,9 +1,13 @@
 """What `advise` answers. These are also its JSON; see docs/advice.md."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from gitblame_attrib.frames import frame_of
 from gitblame_attrib.guard.results import Place, Verdict
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SHOWN = 8
 """The suggestions that are printed, and that have a `share_after`."""
@@ -86,3 +90,7 @@ class Advice:
     unusual: list[UnusualHabit]
     most_similar: list[Place]
     """Where the safe edits leave it linkable: what is most like me after all the edits."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each suggestion."""
+        return frame_of(Suggestion, self.suggestions)

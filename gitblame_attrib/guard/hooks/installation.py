@@ -6,11 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.frames import frame
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.guard.hooks.folder import HOOKS, HookFolder
 from gitblame_attrib.guard.hooks.redirect import Redirect
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SETTING = "blame-attrib.guard"
 _PASSED_ON = (
@@ -34,6 +39,10 @@ class HookStatus:
     unguarded: list[str]
     """Submodules and other work trees in which some hook will not."""
     will_run: bool
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each hook."""
+        return frame(list(self.hooks.items()), ["hook", "why_not"])
 
 
 @dataclass(frozen=True)

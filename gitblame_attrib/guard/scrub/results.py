@@ -1,8 +1,13 @@
 """What `scrub` answers. These are also its JSON; see docs/guard.md."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
+from gitblame_attrib.frames import frame_of
 from gitblame_attrib.guard.results import Leak
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -32,3 +37,7 @@ class Scrub:
     dropped: int = 0
     """How many kept states were deleted."""
     notes: list[str] = field(default_factory=list)
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each commit or tag that is rewritten."""
+        return frame_of(Rewritten, self.rewritten)

@@ -140,4 +140,4 @@ def test_without_the_extra_the_message_says_what_to_install(tmp_path):
     command = [sys.executable, "-c", script, "verify", built, built]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 2
-    assert "blame-attrib[binary]" in done.stderr
+    assert "pip install 'capstone<6' pyelftools" in done.stderr
