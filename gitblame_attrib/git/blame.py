@@ -6,8 +6,7 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, starmap
-from operator import itemgetter
+from itertools import accumulate, starmap
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import NamedTuple, TypeVar
@@ -64,10 +63,14 @@ class BlamedFile:
 
 def join_runs(parts: Iterable[tuple[Label, int]]) -> Iterator[tuple[Label, range]]:
     """From labels with their numbers of lines to the indices of each run that has one label."""
-    start = 0
-    for label, group in groupby(parts, itemgetter(0)):
-        run = range(start, start := start + sum(map(itemgetter(1), group)))
-        yield label, run
+    last: list[Label] = []
+    start = stop = 0
+    for label, lines in parts:
+        if last and label != last[0]:
+            yield last[0], range(start, start := stop)
+        last, stop = [label], stop + lines
+    if last:
+        yield last[0], range(start, stop)
 
 
 def blame_files(

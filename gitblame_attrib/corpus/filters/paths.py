@@ -1,10 +1,13 @@
 """Which files are source that their committer wrote."""
 
+import marshal
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import translate
 from functools import cache
+from itertools import chain
+from typing import Any, TypeVar
 
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.brought_in import (
@@ -23,7 +26,7 @@ from gitblame_attrib.features.languages import OTHER, language_of
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.git.revision_files import attribute_files, check_attributes
 from gitblame_attrib.notebook import is_notebook
-from gitblame_attrib.workers import chunks
+from gitblame_attrib.workers import Codec, Workers, chunks
 
 _VENDORED = re.compile(
     r"(^|/)((third|3rd)[-_]?party|_?vendor(s|ed)?|deps|extern(als?)?|node_modules|bower_components"
@@ -41,6 +44,7 @@ _GENERATED = re.compile(
 _ATTRIBUTES = {"linguist-vendored": left_out.VENDORED, "linguist-generated": left_out.GENERATED}
 _CLAIM = re.compile(rb"-linguist-vendored|linguist-vendored=false")
 _BLOBS_AT_ONCE = 200
+_Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True)
@@ -82,33 +86,68 @@ class PathFilter:
 
 
 def reasons_to_leave_out(
-    repository: Repository, blobs: Mapping[str, str], paths: PathFilter
+    repository: Repository,
+    blobs: Mapping[str, str],
+    paths: PathFilter,
+    workers: Workers | None = None,
 ) -> dict[str, str]:
-    """Judge source files, given with a blob each, by their path, attributes and content."""
+    """Check source files, given with a blob each, by their path, attributes and content."""
     attributes = _read_attributes(repository, blobs)
     environments = environment_folders([*repository.files, *blobs])
     reasons = {path: paths.reason(path, attributes.get(path), environments) for path in blobs}
-    pending = [path for path, reason in reasons.items() if reason is None]
-    sizes = repository.sizes(blobs[path] for path in pending)
-    for path in pending:
-        reasons[path] = why_not_loaded(sizes.get(blobs[path]), path)
-    for batch in chunks([path for path in pending if reasons[path] is None], _BLOBS_AT_ONCE):
-        contents = repository.contents(blobs[path] for path in batch)
-        for path in batch:
-            source = source_in(path, contents[blobs[path]])
-            if isinstance(source, str):
-                reasons[path] = source
-                continue
-            is_claimed = left_out.VENDORED in attributes.get(path, ())
-            library = None if is_claimed else library_in_banner(source)
-            is_copy = library and not is_readme_of(_readme(repository), library)
-            reason = left_out.VENDORED if is_copy else why_not_written(source)
-            reasons[path] = reason if attributes.get(path, {}).get(reason or "", True) else None
+    pending = [(path, blobs[path]) for path, reason in reasons.items() if reason is None]
+    found = _inspect(repository, pending, _signs, workers)
+    for (path, _), signs in zip(pending, found, strict=True):
+        if isinstance(signs, str):
+            reasons[path] = signs
+            continue
+        (library, reason), own = signs, attributes.get(path, {})
+        is_claimed = left_out.VENDORED in own
+        if library and not is_claimed and not is_readme_of(_readme(repository), library):
+            reason = left_out.VENDORED
+        reasons[path] = reason if own.get(reason or "", True) else None
     return {path: reason for path, reason in reasons.items() if reason}
 
 
+def _signs(path: str, content: bytes) -> tuple[str | None, str | None] | str:
+    """The library that a file announces and why it is nobody's writing; or why it can't be read."""
+    source = source_in(path, content)
+    return (
+        source if isinstance(source, str) else (library_in_banner(source), why_not_written(source))
+    )
+
+
+def _inspect(
+    repository: Repository,
+    files: Sequence[tuple[str, str]],
+    look: Callable[[str, bytes], _Found],
+    workers: Workers | None,
+) -> list[_Found | str]:
+    """For each path and blob, what `look` finds in it, or else why it is not loaded."""
+    team = workers or Workers(jobs=1)
+
+    def read(batch: Sequence[tuple[str, str]]) -> list[_Found | str]:
+        sizes = repository.sizes({blob for _, blob in batch})
+        refused = {(path, blob): why_not_loaded(sizes.get(blob), path) for path, blob in batch}
+        contents = repository.contents({blob for (_, blob), why in refused.items() if not why})
+        return [refused[path, blob] or look(path, contents[blob]) for path, blob in batch]
+
+    def read_all(new: Sequence[tuple[str, str]]) -> list[_Found | str]:
+        return list(chain.from_iterable(team.map(read, list(chunks(new, _BLOBS_AT_ONCE)))))
+
+    codec: Codec[tuple[str, str], Any] = Codec(
+        lambda file: (look.__name__, file, repository.state),
+        lambda found: None if found == left_out.MISSING else marshal.dumps(found),
+        marshal.loads,
+    )
+    return team.cached(read_all, files, codec)
+
+
 def source_languages(
-    repository: Repository, files: Iterable[tuple[str, str]], paths: PathFilter
+    repository: Repository,
+    files: Iterable[tuple[str, str]],
+    paths: PathFilter,
+    workers: Workers | None = None,
 ) -> dict[tuple[str, str], str]:
     """The language of each path and blob that is source, by its name or else its content."""
     found = {each: paths.language(each[0]) for each in files}
@@ -117,14 +156,15 @@ def source_languages(
         for each, named in found.items()
         if named in (None, OTHER.name) and content_tells_language(each[0])
     ]
-    sizes = repository.sizes({blob for _, blob in unsure}) if unsure else {}
-    loadable = [(path, blob) for path, blob in unsure if not why_not_loaded(sizes.get(blob), path)]
     found.update((each, OTHER.name) for each in unsure if is_notebook(each[0]))
-    for batch in chunks(loadable, _BLOBS_AT_ONCE):
-        contents = repository.contents({blob for _, blob in batch})
-        for path, blob in batch:
-            found[path, blob] = language_in(path, contents[blob]) or found[path, blob]
+    for each, told in zip(unsure, _inspect(repository, unsure, _language, workers), strict=True):
+        if not isinstance(told, str):
+            found[each] = told[0] or found[each]
     return {each: language for each, language in found.items() if language}
+
+
+def _language(path: str, content: bytes) -> tuple[str | None]:
+    return (language_in(path, content),)
 
 
 def _readme(repository: Repository) -> bytes:

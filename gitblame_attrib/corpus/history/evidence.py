@@ -62,7 +62,9 @@ class Evidence:
     @cached_property
     def languages(self) -> dict[str, str]:
         """Of today's source files."""
-        found = source_languages(self.repository, self.repository.files.items(), self.paths)
+        found = source_languages(
+            self.repository, self.repository.files.items(), self.paths, self.workers
+        )
         return {path: language for (path, _), language in found.items()}
 
     def why_not_own(self, commit: Commit) -> str | None:
@@ -211,7 +213,9 @@ class Evidence:
         others = filter(self.paths.admits, visible)
         self.left_out.files.update(dict.fromkeys(others, left_out.NOT_SOURCE))
         self._checked.update(new)
-        self.left_out.files.update(reasons_to_leave_out(self.repository, new, self.paths))
+        self.left_out.files.update(
+            reasons_to_leave_out(self.repository, new, self.paths, self.workers)
+        )
 
 
 def _with_reasons(
@@ -222,10 +226,11 @@ def _with_reasons(
         reason = reasons[commit]
         if not reason and path != file.path and looks_vendored(path):
             reason = left_out.VENDORED
-        if reason or not (own := dropped.get((commit, path))):
+        own, lines = dropped.get((commit, path)), range(first, first + length)
+        if reason or not own or own.keys().isdisjoint(lines):
             yield (commit, reason), length
         else:
-            yield from (((commit, own.get(line)), 1) for line in range(first, first + length))
+            yield from (((commit, own.get(line)), 1) for line in lines)
 
 
 def is_new_file(snippet: Snippet) -> bool:
