@@ -56,9 +56,12 @@ def _json_lines(result: Snippets) -> Iterator[str]:
 
 def _measure_cells(result: Snippets, cell: Callable[[str, float | None], str]) -> Iterator[str]:
     """The end of each line. Nearly all cells are zeros or repeats, and are spelled only once."""
+    if not result.measures:
+        yield from repeat("", len(result.rows))
+        return
     spell = lru_cache(1 << 16)(lambda name, value: cell(name, rounded(value)))
     zeros = {name: cell(name, 0.0) for name in result.measure_names}
-    for own in result.measures or repeat({}, len(result.rows)):
+    for own in result.measures:
         cells = zeros.copy()
         cells.update(zip(own, map(spell, own, own.values()), strict=True))
         yield "".join(cells.values())

@@ -130,27 +130,26 @@ def _split_hunk(
     same, replaced = set(before), b"".join(before)[:_MAX_SEARCH_BYTES]
     if sum(len(lines) for _, lines in hunk.added) > _MAX_SEARCHED_LINES:
         replaced = b""
+
+    def is_old(line: bytes) -> bool:
+        return line in same or line in removed or replaced.find(line) >= 0
+
     for start, lines in hunk.added:
         bare = normalized_lines(lines)
-        reasons = [
-            left_out.REFORMATTED
+        sure = [
+            None
+            if len(line) < MIN_DISTINCTIVE_BYTES
+            else left_out.REFORMATTED
             if line in same or replaced.find(line) >= 0
             else left_out.MOVED
             if line in removed
             else None
             for line in bare
         ]
-        if not any(reasons):
-            yield start, lines, None
-            continue
-        sure = [
-            reason if len(line) >= MIN_DISTINCTIVE_BYTES else None
-            for line, reason in zip(bare, reasons, strict=True)
-        ]
         offset = 0
         for reason, group in groupby(sure):
             run = slice(offset, offset + len(list(group)))
-            if reason is None and all(reasons[run]) and (hunk.removed or any(bare)):
+            if reason is None and all(map(is_old, bare[run])) and (hunk.removed or any(bare)):
                 reason = left_out.REFORMATTED if hunk.removed else left_out.MOVED
             yield start + offset, lines[run], reason
             offset = run.stop
