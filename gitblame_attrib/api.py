@@ -4,6 +4,8 @@ import inspect
 from typing import TYPE_CHECKING
 
 from gitblame_attrib.arguments import checked
+from gitblame_attrib.attribution.audit.auditing import audit
+from gitblame_attrib.attribution.audit.results import Audit
 from gitblame_attrib.attribution.authorship import blame, who
 from gitblame_attrib.attribution.linking import Linking, link
 from gitblame_attrib.attribution.reporting import report
@@ -26,12 +28,14 @@ from gitblame_attrib.guard.results import Check, Enrolment
 from gitblame_attrib.guard.scrub.results import Scrub
 from gitblame_attrib.guard.scrub.scrubbing import scrub
 from gitblame_attrib.output.page import write_html
+from gitblame_attrib.output.sarif import write_sarif
 
 if TYPE_CHECKING:
     from gitblame_attrib.attribution.estimators import AuthorClassifier, StyleVectorizer
 
 __all__ = [
     "Advice",
+    "Audit",
     "AuthorClassifier",
     "Blame",
     "Check",
@@ -50,6 +54,7 @@ __all__ = [
     "Verification",
     "Who",
     "advise",
+    "audit",
     "blame",
     "check",
     "enroll",
@@ -63,6 +68,7 @@ __all__ = [
     "verify",
     "who",
     "write_html",
+    "write_sarif",
 ]
 
 

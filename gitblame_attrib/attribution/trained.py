@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.arguments import checked
+from gitblame_attrib.attribution.audit.baseline import Baseline
 from gitblame_attrib.attribution.explanations.habit_counts import HabitCounts
 from gitblame_attrib.attribution.extraction import Extraction, times_and_offsets
 from gitblame_attrib.attribution.known_work import COPY_SHARE, code_passages
@@ -45,6 +46,7 @@ class Model:
     commits: frozenset[str] = frozenset()
     passages: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
     """Sorted fingerprints of the training code."""
+    baseline: Baseline = field(default_factory=Baseline)
     notes: tuple[str, ...] = ()
 
     def score(
@@ -103,6 +105,7 @@ class Model:
     def save(self, path: str | Path) -> None:
         """Write the model to a file that only its owner can read."""
         arrays = {"passages": self.passages} | self.habits.arrays() | self.classifier.arrays()
+        arrays |= self.baseline.arrays()
         document = {
             "features": FEATURES_VERSION,
             "channels": self.channels,
@@ -145,6 +148,7 @@ class Model:
                 habits=HabitCounts.load(archive, len(authors)),
                 commits=frozenset(commits),
                 passages=archive.array("passages", np.uint64, None),
+                baseline=Baseline.load(archive, text, len(authors)),
             )
 
 

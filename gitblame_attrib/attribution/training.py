@@ -9,6 +9,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from gitblame_attrib.attribution.audit.baseline import Baseline
 from gitblame_attrib.attribution.candidates import into_cohorts, settled_and_recent
 from gitblame_attrib.attribution.explanations.habit_counts import HabitCounts
 from gitblame_attrib.attribution.extraction import Extraction, times_and_offsets
@@ -63,10 +64,12 @@ def train(*sources: Source, options: Options | None = None) -> Model:
         raise InputError("There is nothing to train on; name a repository.")
     corpus = read_corpus(sources, options)
     options = options if corpus.has_commits else replace(options, channels=[CODE])
-    fitted = fit(corpus, options, channel_sets=every_channel_set(text_channels(options.channels)))
+    wanted = every_channel_set(text_channels(options.channels))
+    fitted = fit(corpus, options, channel_sets=wanted)
+    model = replace(fitted.model, baseline=Baseline.of(fitted.classifier, fitted.work, wanted))
     samples = fitted.samples
     commits = frozenset(snippet.commit for each in samples for snippet in each.snippets)
-    return replace(fitted.model, commits=commits - {""}, passages=code_passages(samples))
+    return replace(model, commits=commits - {""}, passages=code_passages(samples))
 
 
 def fit(

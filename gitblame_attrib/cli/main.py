@@ -19,6 +19,7 @@ COMMANDS = (
     "report",
     "who",
     "blame",
+    "audit",
     "verify",
     "link",
     "train",

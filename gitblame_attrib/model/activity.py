@@ -87,3 +87,12 @@ def _shares(sums: Floats, part: slice) -> Floats:
 
 def _shows_offset(sums: Floats) -> Mask:
     return np.asarray(np.delete(sums[..., _OFFSET], _UTC, axis=-1).any(axis=-1))
+
+
+def offsets(sums: Floats) -> Floats:
+    """The part of histograms that counts each UTC offset."""
+    return sums[..., _OFFSET]
+
+
+def utc_hours(sums: Floats) -> Floats:
+    return sums[..., _UTC_HOUR]

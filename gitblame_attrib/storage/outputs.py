@@ -60,6 +60,7 @@ def _is_table(path: Path) -> bool:
 MODEL = archive("model")
 PROFILE = archive("profile")
 TABLE = OutputKind("table of snippets", _is_table)
+SARIF = OutputKind("SARIF log", starts_with(rb'\{.{,400}"driver": \{\s*"name": "blame-attrib"'))
 PAGE = OutputKind(
     "page", starts_with(rb'<!DOCTYPE html>.{,400}script-src \'sha256-.*<a href="#left-out">')
 )

@@ -72,7 +72,7 @@ def explain(
         if effect * np.sign(clue.promise) >= _LEAST_EFFECT:
             heaviest = list(variant)[int(np.argmax(lost * np.sign(effect)))]
             site = next(site for site in clue.sites if site.sample == heaviest)
-            reasons.append(_reason(clue, _spot(passages, site), effect))
+            reasons.append(_reason(clue, spot_of(passages, site), effect))
     reasons.sort(key=lambda reason: -abs(reason.effect))
     return Explanation(
         model.authors[author],
@@ -148,7 +148,7 @@ def _strongest(clues: Iterable[Clue], shown: int) -> list[Clue]:
     return sorted(clues, key=lambda clue: -abs(clue.promise))[: shown * _TRIED]
 
 
-def _spot(passages: Passages, site: Site) -> Spot:
+def spot_of(passages: Passages, site: Site) -> Spot:
     snippet = passages.samples[site.sample].snippets[site.snippet]
     text = passages.readings[site.sample][site.snippet].text
     row = text.count("\n", 0, max(site.end - 1, site.start))

@@ -19,7 +19,7 @@ def read_revisions(
     repository: Repository, name: str, options: Options
 ) -> tuple[list[Sample], list[str], list[str]]:
     """The samples of the newest commits, the ids of all, and notes on what was skipped."""
-    ids = _resolve(repository, name)
+    ids = resolve_revisions(repository, name)
     commits = read_commits(repository, options.workers, ids[:COMMITS_PER_AUTHOR])
     if cut_off := repository.shallow.intersection(ids):
         commits = [commit for commit in commits if commit.id not in cut_off]
@@ -53,7 +53,7 @@ def read_revisions(
     return samples, ids, notes
 
 
-def _resolve(repository: Repository, name: str) -> list[str]:
+def resolve_revisions(repository: Repository, name: str) -> list[str]:
     ids = resolve_range(repository.origin, name) if ".." in name else None
     if ".." not in name and (commit := resolve_commit(repository.origin, name)):
         ids = [commit]

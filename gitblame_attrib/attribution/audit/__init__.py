@@ -1,0 +1,1 @@
+"""Does this change look like the person whose name is on it?"""
