@@ -56,7 +56,6 @@ class _Plan(NamedTuple):
     additions: Additions
     unwanted: list[str]
     """The paths that the patch must leave out."""
-    size: int
     whole: list[ChangedFile]
     """Source files whose earlier version can't be compared with, so all their lines count."""
 
@@ -118,10 +117,9 @@ def batches(items: Iterable[_Item], size: Callable[[_Item], int]) -> Iterator[li
 def _compare(git: Git, pairs: Sequence[str], paths: PathFilter) -> Iterator[Additions]:
     plans = _plan(git, diffs.commit_diffs(git, pairs), paths)
     for unwanted, group in groupby(zip(pairs, plans, strict=True), lambda row: row[1].unwanted):
-        for batch in batches(group, lambda row: row[1].size):
-            patches = diffs.commit_patches(git, [pair for pair, _ in batch], _all_but(unwanted))
-            for (_, plan), patch in zip(batch, patches, strict=True):
-                yield plan.with_patch(git, patch)
+        asked, own = zip(*group, strict=True)
+        patches = diffs.commit_patches(git, asked, _all_but(unwanted))
+        yield from (plan.with_patch(git, patch) for plan, patch in zip(own, patches, strict=True))
 
 
 def _plan(git: Git, comparisons: Sequence[list[DiffEntry]], paths: PathFilter) -> list[_Plan]:
@@ -131,7 +129,7 @@ def _plan(git: Git, comparisons: Sequence[list[DiffEntry]], paths: PathFilter) -
 
 
 def _plan_one(entries: list[DiffEntry], sizes: dict[str, int], paths: PathFilter) -> _Plan:
-    additions, unwanted, total, whole = Additions(), [], 0, []
+    additions, unwanted, whole = Additions(), [], []
     deleted = {each.old: each.path for each in entries if each.old_blob and each.new_mode == ABSENT}
     by_name = {basename(path): blob for blob, path in deleted.items()}
     others = list(deleted)[:_RENAME_CANDIDATES]
@@ -145,7 +143,6 @@ def _plan_one(entries: list[DiffEntry], sizes: dict[str, int], paths: PathFilter
         versions = [sizes.get(blob) for blob in (entry.new_blob, old) if blob]
         size, is_source = sum(filter(None, versions)), bool(paths.language(path))
         if not any(map(why_not_loaded, versions)) and (is_source or size <= _SMALL_BYTES):
-            total += size
             continue
         unwanted.append(path)
         if is_source and entry.new_blob:
@@ -153,7 +150,7 @@ def _plan_one(entries: list[DiffEntry], sizes: dict[str, int], paths: PathFilter
                 additions.unpatched[path] = reason
             else:
                 whole.append(file)
-    return _Plan(additions, unwanted, total, whole)
+    return _Plan(additions, unwanted, whole)
 
 
 def _all_but(paths: Sequence[str]) -> list[str]:
