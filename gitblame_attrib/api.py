@@ -8,7 +8,6 @@ from gitblame_attrib.attribution.audit.auditing import audit
 from gitblame_attrib.attribution.audit.results import Audit
 from gitblame_attrib.attribution.authorship import blame, who
 from gitblame_attrib.attribution.linking import Linking, link
-from gitblame_attrib.attribution.reporting import report
 from gitblame_attrib.attribution.results import Blame, Report, Who
 from gitblame_attrib.attribution.trained import Model
 from gitblame_attrib.attribution.training import train
@@ -16,6 +15,7 @@ from gitblame_attrib.attribution.verification import Verification, verify
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.targets import Text
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.evaluation.detailed_report import report
 from gitblame_attrib.evaluation.evaluating import evaluate
 from gitblame_attrib.evaluation.metrics import Evaluation
 from gitblame_attrib.evaluation.table import Snippets, snippets

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gitblame_attrib.attribution import verdicts
 from gitblame_attrib.attribution.reporting import known_sources
-from gitblame_attrib.attribution.results import Blame, Run, TargetAnswer, Who
+from gitblame_attrib.attribution.results import Blame, Revision, Run, TargetAnswer, Who
 from gitblame_attrib.attribution.shares import shares_of
 from gitblame_attrib.attribution.targets import attribute_targets, train_without
 from gitblame_attrib.attribution.trained import Model, as_model
@@ -20,7 +20,7 @@ from gitblame_attrib.corpus.history.evidence import Evidence
 from gitblame_attrib.corpus.identities import identify
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Reader, Source, open_readers
-from gitblame_attrib.corpus.targets import Target, TargetReader, Text
+from gitblame_attrib.corpus.targets import Target, TargetReader, Text, split_span
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import OTHER
 from gitblame_attrib.git.blame import blame_files
@@ -91,7 +91,11 @@ def who(
     ):
         notes.append(_LOOSE_NOTE)
     notes = list(dict.fromkeys(notes))
-    return Who(prior=odds.prior, threshold=odds.threshold, targets=answers, notes=notes)
+    return Who(**vars(odds), sources=_sources(trained), targets=answers, notes=notes)
+
+
+def _sources(model: Model) -> list[Revision]:
+    return [Revision(each.name, each.revision) for each in model.sources]
 
 
 def _home(reader: TargetReader, targets: Sequence[Target], *, needed: bool) -> Repository | None:
@@ -109,19 +113,28 @@ def blame(
     file: str | Path,
     *,
     repo: str | Path = ".",
+    known: Sequence[Source] = (),
     model: Model | str | Path | None = None,
     prior: float | None = None,
     threshold: float | None = None,
+    explain: bool = False,
     options: Options | None = None,
 ) -> Blame:
-    """Git's author beside the stylistic one, for each run of a committed file's lines."""
+    """Git's author beside the stylistic one, for each run of a committed file's lines.
+
+    With `FILE:FROM-TO`, for those lines only.
+    """
+    known, span = known_sources(known, model), None
+    if not Path(repo, file).exists():
+        file, span = split_span(str(file))
     options, odds = options or Options(), verdicts.Odds.of(prior, threshold)
     trained = None if model is None else as_model(model, options)
     with ExitStack() as stack:
         reader = TargetReader(Path(repo), options, stack)
         repository, path = reader.locate(Path(repo, file)) or (reader.repository, str(file))
         if path not in repository.files:
-            raise InputError(f"{file} is not a committed file; check the path, or try `who`.")
+            what = "a folder" if Path(repo, file).is_dir() else "not a committed file"
+            raise InputError(f"{file} is {what}; name a committed file, or try `who`.")
         if reason := reasons_to_leave_out(
             repository, {path: repository.files[path]}, options.paths
         ).get(path):
@@ -131,9 +144,14 @@ def blame(
         blamed = blame_files(repository, [path], evidence.ignored, options.workers)[path]
         if blamed is None or not b"".join(blamed.lines).strip():
             raise InputError(f"{file} is empty, or its history is missing; choose another file.")
+        first, last = span or (1, len(blamed.lines))
+        if not 1 <= first <= last <= len(blamed.lines):
+            raise InputError(f"{file} has lines from 1 to {len(blamed.lines)}; stay within them.")
         people = identify(count_signatures([evidence]))
         language, runs, targets = evidence.languages.get(path) or OTHER.name, [], []
-        for commit, run in blamed.runs():
+        for commit, whole in blamed.runs():
+            if not (run := range(max(whole.start, first - 1), min(whole.stop, last))):
+                continue
             text = b"\n".join(blamed.lines[run.start : run.stop])
             snippet = Snippet(text, language, path, run.start + 1, commit)
             signature = evidence.commits[commit].signature
@@ -142,8 +160,9 @@ def blame(
             runs.append(
                 (snippet, people[signature].key if signature in people else signature.address)
             )
-        trained = trained or train_without([evidence], targets, options)
-        found = attribute_targets(trained, targets, odds, options)
+        others = stack.enter_context(open_readers(known, replace(options, rev=None)))
+        trained = trained or train_without([evidence, *others], targets, options)
+        found = attribute_targets(trained, targets, odds, options, explained=explain)
     rows = [
         Run(
             **vars(each),
@@ -159,4 +178,11 @@ def blame(
     notes = list(
         dict.fromkeys([*trained.notes, *verdicts.caveat_notes({each.caveat for each in found})])
     )
-    return Blame(path=path, revision=repository.revision, **vars(odds), runs=rows, notes=notes)
+    return Blame(
+        path=path,
+        revision=repository.revision,
+        **vars(odds),
+        sources=_sources(trained),
+        runs=rows,
+        notes=notes,
+    )

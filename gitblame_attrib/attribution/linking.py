@@ -10,7 +10,14 @@ import numpy as np
 
 from gitblame_attrib.attribution import verdicts
 from gitblame_attrib.attribution.accounts import Inquiry, inquire
-from gitblame_attrib.attribution.results import Coefficients, Link, frame
+from gitblame_attrib.attribution.results import (
+    Coefficients,
+    ErrorRate,
+    Link,
+    Revision,
+    frame,
+    weakest_match,
+)
 from gitblame_attrib.corpus.gathering import gather
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source, open_readers
@@ -35,13 +42,17 @@ class Group:
 @dataclass(frozen=True, kw_only=True)
 class Linking:
     prior: float
+    prior_estimated: bool
     threshold: float
+    sources: list[Revision]
     accounts: int
     groups: list[Group]
     pairs: list[Link]
     not_compared: list[str]
     caveat: str | None
     coefficients: Coefficients | None
+    error_rate: ErrorRate | None
+    """Of answers like the weakest match, or else like the best lead."""
     notes: list[str]
 
     def to_frame(self) -> pd.DataFrame:
@@ -56,6 +67,7 @@ def link(
     *sources: Source,
     prior: float | None = None,
     threshold: float | None = None,
+    explain: bool = False,
     options: Options | None = None,
 ) -> Linking:
     """Group the accounts of the sources. The prior is estimated from them unless it is given."""
@@ -71,11 +83,19 @@ def link(
     if len(compared) < 2:
         raise too_little(corpus, len(compared), "has fewer than two accounts with enough text")
     caveat = verdicts.TOO_FEW_AUTHORS if all(row.caveat for row in compared) else None
+    pairs = ranked_pairs(inquiry)
+    if explain:
+        from gitblame_attrib.attribution.explanations.explanation import explain_pairs  # slow
+
+        pairs = explain_pairs(inquiry, pairs)
     return Linking(
         **vars(inquiry.odds),
+        prior_estimated=prior is None,
+        error_rate=(weakest_match(compared) or compared[0]).error_rate,
+        sources=[Revision(each.name, each.revision) for each in corpus.sources],
         accounts=len(compared),
         groups=_grown(_groups(inquiry), inquiry, prior),
-        pairs=ranked_pairs(inquiry),
+        pairs=pairs,
         not_compared=sorted(corpus.identities.keys() - {row.account for row in compared}),
         caveat=caveat,
         coefficients=compared[0].coefficients,

@@ -1,20 +1,39 @@
 """Puts the report on accounts together."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gitblame_attrib.attribution import verdicts
+from gitblame_attrib.attribution import error_rates, verdicts
 from gitblame_attrib.attribution.accounts import Case, Inquiry, inquire
+from gitblame_attrib.attribution.explanations.details import Details
 from gitblame_attrib.attribution.explanations.top_evidence import top_evidence
 from gitblame_attrib.attribution.linking import links_among_selected, ranked_pairs
-from gitblame_attrib.attribution.results import Calibration, Merged, Report, Revision
+from gitblame_attrib.attribution.results import Calibration, ErrorRate, Merged, Report, Revision
 from gitblame_attrib.attribution.trained import Model, as_model
 from gitblame_attrib.corpus.binaries.programs import require_source
 from gitblame_attrib.corpus.gathering import gather
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Source, open_readers
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.snippet import text_channels
+
+FEWEST_FEATURED = 3
+"""So that a screening without a match still shows the grounds of its best leads."""
+
+
+@dataclass(frozen=True)
+class TrainingSummary:
+    authors: int
+    samples: int
+    error_rate: ErrorRate | None
+    """How often a known author's held-out work was put down to another; None if untested."""
+
+
+def summary_of(model: Model) -> TrainingSummary:
+    trials = model.classifier.calibrator(text_channels(model.channels), away=False).validation
+    rate = error_rates.of_first_choices(trials) if trials else None
+    return TrainingSummary(len(model.authors), int(model.classifier.counts.sum()), rate)
 
 
 def report(
@@ -26,13 +45,12 @@ def report(
     prior: float | None = None,
     threshold: float | None = None,
     explain: bool = False,
-    details: bool = False,
+    describe: Callable[[Inquiry], Details] | None = None,
     options: Options | None = None,
 ) -> Report:
     """Attribute the accounts that the globs select, or else screen every account.
 
-    `explain` names the habits behind each selected or matched account's answer.
-    `details` adds what `write_html` shows.
+    `describe` makes the report's details while the sources are open.
     """
     options = options or Options()
     verdicts.Odds.of(prior, threshold)
@@ -46,14 +64,8 @@ def report(
         inquiry = inquire(corpus, repositories, own, options, saved, prior, threshold)
         inquiry = replace(inquiry, cases=_reconciled(inquiry.cases))
         inquiry = replace(inquiry, cases=_with_evidence(inquiry, explain=explain))
-        result = _report(inquiry)
-        if not details:
-            return result
-        from gitblame_attrib.attribution.explanations.account_details import details_of
-        from gitblame_attrib.evaluation.trials import evaluation_for_page
-
-        found = replace(details_of(inquiry), evaluation=evaluation_for_page(inquiry))
-        return replace(result, details=found)
+        result = _report(inquiry, prior_estimated=inquiry.screening and prior is None)
+        return replace(result, details=describe(inquiry)) if describe else result
 
 
 def known_sources(known: Sequence[Source], model: object) -> Sequence[Source]:
@@ -62,13 +74,14 @@ def known_sources(known: Sequence[Source], model: object) -> Sequence[Source]:
     return [known] if isinstance(known, str | Path) else known
 
 
-def _report(inquiry: Inquiry) -> Report:
+def _report(inquiry: Inquiry, *, prior_estimated: bool) -> Report:
     corpus, model, rows = inquiry.corpus, inquiry.model, [case.account for case in inquiry.cases]
     leads = ranked_pairs(inquiry) if inquiry.screening else []
     matches = [lead for lead in leads if lead.probability >= inquiry.odds.threshold]
     selected = sum(case.question.column is not None for case in inquiry.cases)
     return Report(
         **vars(inquiry.odds),
+        prior_estimated=prior_estimated,
         screening=inquiry.screening,
         channels=[each for each in model.channels if each in inquiry.options.channels],
         sources=[Revision(each.name, each.revision) for each in corpus.sources],
@@ -92,22 +105,30 @@ def _reconciled(cases: Sequence[Case]) -> list[Case]:
     """An account that another one matches is not called unknown, whatever its own answer."""
     matched = {c.account.candidates[0].author for c in cases if c.account.verdict == "match"}
     return [
-        replace(case, account=replace(case.account, verdict="unsure"))
+        replace(case, account=replace(case.account, verdict="unsure", error_rate=None))
         if case.account.verdict == "unknown" and case.account.account in matched
         else case
         for case in cases
     ]
 
 
+def featured(inquiry: Inquiry) -> list[Case]:
+    """The accounts whose grounds are shown: those selected, or the matches and best leads."""
+    if not inquiry.screening:
+        return [case for case in inquiry.cases if case.account.candidates]
+    leads = [case for case in inquiry.cases if case.account.lead]
+    return leads[: max(sum(case.account.verdict == "match" for case in leads), FEWEST_FEATURED)]
+
+
 def _with_evidence(inquiry: Inquiry, *, explain: bool) -> list[Case]:
-    """Selected and matched accounts get their top evidence, and an explanation if wanted."""
-    told = [
+    """Selected and matched accounts get their top evidence; with `explain`, all featured ones."""
+    shown = [
         case
-        for case in inquiry.cases
-        if case.account.candidates and (not inquiry.screening or case.account.verdict == "match")
+        for case in featured(inquiry)
+        if explain or not inquiry.screening or case.account.verdict == "match"
     ]
     by_key = {case.account.account: case for case in inquiry.cases}
-    for case, places in zip(told, top_evidence(inquiry, told), strict=True):
+    for case, places in zip(shown, top_evidence(inquiry, shown), strict=True):
         account = replace(case.account, telling=places)
         if explain:
             from gitblame_attrib.attribution.explanations.explanation import explain_account

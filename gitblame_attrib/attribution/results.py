@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 Verdict = Literal["match", "unsure", "unknown"]
 Coefficients = Literal["corpus", "default"]
 """Whether the calibration was fitted to the user's own corpus."""
+NAMED_FROM = 0.01
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,27 @@ class Place:
     text: str
 
 
+@dataclass(frozen=True)
+class ErrorRate:
+    """How often an answer like this one was wrong on held-out work."""
+
+    answers: int
+    people: int
+    wrong: float
+    low: float
+    high: float
+    """The 95% interval of `wrong`."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Attribution:
     verdict: Verdict
+    judged: bool
+    """False where there is a `caveat`. The verdict is then `unsure` for lack of any evidence."""
     candidates: list[Candidate]
     none_of_them: float | None
     strangers_as_high: float | None
+    error_rate: ErrorRate | None
     caveat: str | None
     """Why there is no probability, where there is none."""
     coefficients: Coefficients | None
@@ -69,10 +86,33 @@ class Attribution:
     channels: dict[str, Opinion]
     explanation: Explanation | None = None
 
+    @property
+    def leads(self) -> list[Candidate]:
+        """The candidates whom the evidence speaks for, and who are likely enough to be named."""
+        if self.verdict == "unknown":
+            return []
+        least = 0 if self.verdict == "match" else NAMED_FROM
+        first, *others = self.candidates or [Candidate("", None)]
+        if (first.likelihood_ratio or 0) <= 1 or (first.probability or 0) < least:
+            return []
+        likely = (each for each in others if (each.probability or 0) >= NAMED_FROM)
+        return [first, *(each for each in likely if (each.likelihood_ratio or 0) > 1)]
+
+    @property
+    def lead(self) -> Candidate | None:
+        return next(iter(self.leads), None)
+
+    @property
+    def other_candidates(self) -> float:
+        """The probability of all the candidates who are no leads."""
+        named = sum(each.probability or 0 for each in self.leads)
+        return max(round(1 - named - (self.none_of_them or 0), 3), 0)
+
     def row(self) -> dict[str, Any]:
-        best = self.candidates[0] if self.candidates else None
+        best = self.candidates[0] if self.judged else None
         return {
             "verdict": self.verdict,
+            "judged": self.judged,
             "author": best and best.author,
             "probability": best and best.probability,
             "likelihood_ratio": best and best.likelihood_ratio,
@@ -87,6 +127,7 @@ class Account(Attribution):
     name: str
     recognizable: float | None = None
     telling: list[Place] = field(default_factory=list)
+    """The top evidence: the snippets that speak most for the best candidate."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +139,7 @@ class Link:
     activity_ratio: float | None = None
     score: float | None = None
     """The channels' mean z-score."""
+    explanation: Explanation | None = None
 
 
 @dataclass(frozen=True)
@@ -134,6 +176,7 @@ class Revision:
 @dataclass(frozen=True, kw_only=True)
 class Report:
     prior: float
+    prior_estimated: bool
     threshold: float
     screening: bool
     channels: list[str]
@@ -173,11 +216,17 @@ class TargetAnswer(Attribution):
     seen: bool
     shares: list[Share] = field(default_factory=list)
 
+    @property
+    def has_several_authors(self) -> bool:
+        """Whether the shares name anybody, and also tell of somebody else."""
+        return len(self.shares) > 1
+
 
 @dataclass(frozen=True, kw_only=True)
 class Who:
     prior: float
     threshold: float
+    sources: list[Revision]
     targets: list[TargetAnswer]
     notes: list[str]
 
@@ -195,6 +244,10 @@ class Run(Attribution):
     seen: bool
     text: str
 
+    @property
+    def lines(self) -> str:
+        return f"{self.first_line}-{self.last_line}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Blame:
@@ -202,6 +255,7 @@ class Blame:
     revision: str
     prior: float
     threshold: float
+    sources: list[Revision]
     runs: list[Run]
     notes: list[str]
 
@@ -209,6 +263,12 @@ class Blame:
         """One row for each run of lines, with git's author and the best candidate."""
         own = ("first_line", "last_line", "commit", "git_author", "seen")
         return frame([{name: getattr(run, name) for name in own} | run.row() for run in self.runs])
+
+
+def weakest_match(answers: Iterable[Attribution]) -> Attribution | None:
+    """Its error rate is the one to state for all the matches."""
+    matches = (each for each in answers if each.verdict == "match")
+    return min(matches, key=lambda each: each.candidates[0].probability or 0, default=None)
 
 
 def unit_of(sources: list[Revision]) -> str:

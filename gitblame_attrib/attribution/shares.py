@@ -1,6 +1,6 @@
 """How much of a file or a folder each candidate is likely to have written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -34,11 +34,45 @@ def shares_of(
         [] if whole.caveat else _passages(target, model.whole_files)
         for target, whole in zip(targets, found, strict=True)
     ]
-    asked = [replace(t, samples=[s]) for t, own in zip(targets, cut, strict=True) for s in own]
-    answers = iter(
-        attribute_targets(model, asked, odds, options, untracked=untracked) if asked else ()
-    )
-    return [_shares(model, own, [next(answers) for _ in own], odds.prior) for own in cut]
+
+    def judge(target: Target, bodies: Iterable[list[Sample]]) -> list[Attribution]:
+        asked = [replace(target, samples=body) for body in bodies]
+        return attribute_targets(model, asked, odds, options, untracked=untracked) if asked else []
+
+    shares: list[list[Share]] = []
+    for target, whole, passages in zip(targets, found, cut, strict=True):
+        answers = judge(target, ([each] for each in passages))
+        if not any(answer.judged for answer in answers):
+            shares.append([])
+            continue
+        parts = _by_likeliest_author(model, passages, answers, odds.prior)
+        lines = sum(each.code_lines for each in passages)
+        sizes = {key: sum(each.code_lines for each in own) / lines for key, own in parts.items()}
+        large = [author for author in parts if sizes[author] >= LEAST_SHARE]
+        pooled = zip(large, judge(target, (parts[author] for author in large)), strict=True)
+        shares.append(consistent({a: sizes[a] * _probability(a, x) for a, x in pooled}, whole))
+    return shares
+
+
+def consistent(estimates: Mapping[str, float], whole: Attribution) -> list[Share]:
+    """The shares, cut down to what the answer for the whole target allows.
+
+    Nobody's share is above their probability. Only where the parts name several people, each
+    may have up to a half, as the probabilities are for a single author.
+    """
+    several = sum(share >= LEAST_SHARE for share in estimates.values()) > 1
+    allowed = {
+        author: round(min(share, max(_probability(author, whole), 0.5 * several)), 2)
+        for author, share in estimates.items()
+    }
+    ordered = sorted(allowed.items(), key=lambda each: -each[1])
+    named = [Share(author, share) for author, share in ordered if share >= LEAST_SHARE]
+    rest = round(1 - sum(each.share for each in named), 2)
+    return named + [Share(None, rest)] * (rest > 0)
+
+
+def _probability(author: str, found: Attribution) -> float:
+    return next((each.probability or 0 for each in found.leads if each.author == author), 0)
 
 
 def _passages(target: Target, whole_files: bool) -> list[Sample]:
@@ -66,11 +100,10 @@ def _cut(sample: Sample) -> Iterator[Sample]:
         start = end
 
 
-def _shares(
+def _by_likeliest_author(
     model: Model, passages: Sequence[Sample], answers: Sequence[Attribution], prior: float
-) -> list[Share]:
-    if all(answer.none_of_them is None for answer in answers):
-        return []
+) -> dict[str, list[Sample]]:
+    """Only a grouping. Passages share a topic and err together, so each group is judged anew."""
     numbers = {author: number for number, author in enumerate(model.authors)}
     priors = np.append(np.full(len(numbers), prior / len(numbers)), 1 - prior + 1e-9)
     stated = np.zeros((len(answers), len(priors)))
@@ -80,17 +113,11 @@ def _shares(
         row[-1] = 1 if answer.none_of_them is None else answer.none_of_them
     unlisted = np.maximum(1 - stated.sum(axis=1, keepdims=True), 1e-4) / len(numbers)
     stated[:, :-1] += unlisted
-    lines = [passage.code_lines for passage in passages]
-    # In a repository the passages of a file share a topic, and so would agree in error too.
-    beliefs = _together(stated, priors) if model.whole_files else stated
-    shares = np.average(beliefs, axis=0, weights=lines)[:-1].round(2)
-    named = [
-        Share(model.authors[number], float(shares[number]))
-        for number in np.argsort(-shares, kind="stable")
-        if shares[number] >= LEAST_SHARE
-    ]
-    rest = round(1 - sum(each.share for each in named), 2)
-    return named + [Share(None, rest)] * (rest > 0)
+    parts: dict[str, list[Sample]] = {}
+    for passage, number in zip(passages, _together(stated, priors).argmax(axis=1), strict=True):
+        if number < len(numbers):
+            parts.setdefault(model.authors[number], []).append(passage)
+    return parts
 
 
 def _together(stated: Reals, priors: Reals) -> Reals:

@@ -51,6 +51,7 @@ def read_sides(
     first: str | Path | Text,
     second: str | Path | Text,
     background: Sequence[Source],
+    known: Sequence[Source],
     repo: Path,
     options: Options,
     stack: ExitStack,
@@ -61,7 +62,10 @@ def read_sides(
         reader.read(side) if not isinstance(side, str) or reader.is_path(side) else None
         for side in (first, second)
     ]
-    readers = stack.enter_context(open_readers(background, options)) or _own_repository(reader)
+    readers = [] if background or (known and all(files)) else _own_repository(reader)
+    others = replace(options, rev=None) if readers else options
+    if background or known:
+        readers += stack.enter_context(open_readers([*background, *known], others))
     among_files = all(files) and any(each.repository for each in readers)
     if among_files:
         corpus = _files_by_author([each for each in files if each], readers)
@@ -173,6 +177,6 @@ def _revision(name: str, reader: TargetReader) -> Target:
     except InputError:
         raise InputError(
             f"{name} is no file, folder, account or commit with work of its own;"
-            " check the name, and give an account's repository with --background."
+            " check the name, and give an account's repository with --repo or --known."
         ) from None
     return replace(target, samples=target.samples[::-1])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gitblame_attrib.attribution.error_rates import error_rate
 from gitblame_attrib.attribution.questions import Comparer, Question
 from gitblame_attrib.attribution.results import (
     Amount,
@@ -13,6 +14,7 @@ from gitblame_attrib.attribution.results import (
     Calibration,
     Candidate,
     Coefficients,
+    ErrorRate,
     Opinion,
     Verdict,
 )
@@ -75,6 +77,7 @@ class Posterior:
     probabilities: Reals
     """By author."""
     nobody: float
+    prior: float
 
     @classmethod
     def of(
@@ -86,7 +89,7 @@ class Posterior:
         probabilities[numbers], nobody = priors.among_candidates(own, prior)
         probabilities = probabilities if linked is None else linked
         order = np.lexsort((-np.nan_to_num(ratios.total[numbers]), -probabilities[numbers]))
-        return cls(ratios, numbers[order], probabilities, nobody)
+        return cls(ratios, numbers[order], probabilities, nobody, prior)
 
     @property
     def compared(self) -> bool:
@@ -109,7 +112,9 @@ def attribution(
     samples, ratios = question.samples, posterior.ratios
     caveat = caveat_of(comparer, samples, seen=seen)
     caveat = caveat or (None if posterior.compared else TOO_FEW_AUTHORS)
-    ranking = [] if caveat == NO_EVIDENCE else posterior.ranking[:SHOWN_CANDIDATES].tolist()
+    text = [sample.only(comparer.text_channels) for sample in samples]
+    ranked = posterior.compared and not is_trivial(text)
+    ranking = posterior.ranking[:SHOWN_CANDIDATES].tolist() if ranked else []
     candidates = [
         Candidate(comparer.model.authors[n], None)
         if caveat
@@ -121,7 +126,7 @@ def attribution(
         for n in ranking
     ]
     verdict: Verdict = "unsure"
-    validation = strangers = None
+    validation = strangers = rate = None
     if not caveat:
         best, validation = candidates[0], validation_for(comparer, question, ranking[0])
         if (best.probability or 0) >= threshold and (best.likelihood_ratio or 0) > 1:
@@ -130,16 +135,31 @@ def attribution(
             verdict = "unknown"
         if validation and best.likelihood_ratio:
             strangers = rounded(validation.strangers_as_high(best.likelihood_ratio))
+        if validation:
+            rate = _error_rate(validation, verdict, best.probability or 0, posterior.prior)
     return Attribution(
         verdict=verdict,
+        judged=not caveat,
         candidates=candidates,
         none_of_them=None if caveat else rounded(posterior.nobody),
         strangers_as_high=strangers,
+        error_rate=rate,
         caveat=caveat,
         coefficients=None if caveat else coefficients_of(validation),
         evidence=amount_of(samples),
         channels=_opinions(comparer, posterior) if ranking else {},
     )
+
+
+def _error_rate(
+    trials: Validation, verdict: Verdict, probability: float, prior: float
+) -> ErrorRate | None:
+    """Among the held-out `unknown` verdicts, or else the answers of about the same probability."""
+    stated, weights = trials.stated(prior)
+    if verdict == "unknown":
+        nobody = (1 - prior) / (prior * trials.mean + 1 - prior)
+        return error_rate(trials, weights, is_unknown(nobody, trials.mean), ~trials.stranger)
+    return error_rate(trials, weights, band_of(stated) == band_of(probability), ~trials.right)
 
 
 def is_unknown(nobody: float | Reals, mean_ratio: float | Reals) -> Mask:

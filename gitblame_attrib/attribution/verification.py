@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from gitblame_attrib.attribution import verdicts
+from gitblame_attrib.attribution import error_rates, verdicts
+from gitblame_attrib.attribution.explanations.reasons import Explanation
 from gitblame_attrib.attribution.extraction import Extraction
 from gitblame_attrib.attribution.known_work import COPY_SHARE, code_passages
 from gitblame_attrib.attribution.questions import Comparer, Question
-from gitblame_attrib.attribution.results import Amount, Calibration, Coefficients, frame
+from gitblame_attrib.attribution.results import Amount, Calibration, Coefficients, ErrorRate, frame
 from gitblame_attrib.attribution.sides import Side, Sides, read_sides
 from gitblame_attrib.attribution.training import fit
 from gitblame_attrib.corpus.options import Options
@@ -34,8 +35,8 @@ UNLIKE_BACKGROUND = "unlike the background"
 NO_BACKGROUND = "no background"
 _NOTES = {
     UNLIKE_BACKGROUND: "Next to work of another kind, any two authors look alike;"
-    " give --background with other people's work in the same language and field.",
-    NO_BACKGROUND: "There is nobody to compare with; give --background with a repository or"
+    " give --known with other people's work in the same language and field.",
+    NO_BACKGROUND: "There is nobody to compare with; give --known with a repository or"
     " a folder of author folders that holds other people's work of the same kind.",
 }
 _SUSPECTS = 9
@@ -64,10 +65,13 @@ class Verification:
     """The place of one side among the other's candidates."""
     candidates: int | None = None
     strangers_as_high: float | None = None
+    error_rate: ErrorRate | None = None
+    """Of the verdict `same`."""
     caveat: str | None = None
     coefficients: Coefficients | None = None
     background: list[str]
     calibration: Calibration | None = None
+    explanation: Explanation | None = None
     notes: list[str]
 
     def to_frame(self) -> pd.DataFrame:
@@ -82,16 +86,21 @@ def verify(
     second: str | Path | Text,
     *,
     background: Sequence[Source] = (),
+    known: Sequence[Source] = (),
     repo: str | Path = ".",
     prior: float | None = None,
     threshold: float | None = None,
+    explain: bool = False,
     options: Options | None = None,
 ) -> Verification:
-    """Compare two targets or accounts. The background is `repo` unless another is given."""
+    """Compare two targets or accounts. The background is `repo` unless another is given.
+
+    `known` adds to the background. For two files or folders it takes the place of `repo`.
+    """
     options, odds = options or Options(), verdicts.Odds.of(prior, threshold)
     background = [background] if isinstance(background, str | Path) else background
     with ExitStack() as stack:
-        sides = read_sides(first, second, background, Path(repo), options, stack)
+        sides = read_sides(first, second, background, known, Path(repo), options, stack)
     one, other = sides.pair
     result = Verification(
         targets=(one.name, other.name),
@@ -106,13 +115,13 @@ def verify(
     elif _is_copy(one.samples, other.samples):
         result = replace(result, caveat=COPIED)
     else:
-        result = _compared(result, sides, replace(options, channels=sides.channels), prior)
+        result = _compared(result, sides, replace(options, channels=sides.channels), prior, explain)
     notes = [note for caveat, note in _NOTES.items() if caveat == result.caveat]
     return replace(result, notes=result.notes + notes + verdicts.caveat_notes([result.caveat]))
 
 
 def _compared(
-    result: Verification, sides: Sides, options: Options, prior: float | None
+    result: Verification, sides: Sides, options: Options, prior: float | None, explain: bool
 ) -> Verification:
     questioned, known = sorted(sides.pair, key=lambda s: (s.key is not None, len(s.samples), s.key))
     assert known.key
@@ -143,6 +152,14 @@ def _compared(
     apart = 1 - max(probability, priors.of_one_pair(ratio, 0.5)) >= result.threshold
     same = probability >= result.threshold and ratio > 1
     validation = verdicts.validation_for(comparer, question, other)
+    if validation and same:
+        rate = error_rates.of_verified_pairs(validation, prior, result.threshold)
+        result = replace(result, error_rate=rate)
+    if explain:
+        from gitblame_attrib.attribution.explanations.explanation import explain_question  # slow
+
+        why = replace(explain_question(comparer, question, other), author=known.name)
+        result = replace(result, explanation=why)
     return replace(
         result,
         prior=prior,

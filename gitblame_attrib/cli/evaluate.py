@@ -6,8 +6,6 @@ from gitblame_attrib.cli import options as shared
 from gitblame_attrib.cli import run_options
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.evaluation.classifiers import CLASSIFIERS
-from gitblame_attrib.output.text import print_json, print_notes
-from gitblame_attrib.storage import outputs
 
 _EXAMPLES = """\b
 Examples:
@@ -21,7 +19,9 @@ Examples:
 
 
 @click.command("evaluate", epilog=_EXAMPLES)
-@click.argument("sources", metavar="SOURCE...", nargs=-1)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@shared.repo_as_source
+@shared.known
 @click.option(
     "--split",
     type=click.Choice(["time", "commit", "random", "repo", "file"], case_sensitive=False),
@@ -36,7 +36,7 @@ Examples:
 @click.option("--explain", is_flag=True, help="Rank a tree model's measures by SHAP value.")
 @run_options.run
 @run_options.run_input
-@shared.output_file("--html", kind=outputs.PAGE, help="Also write a page with plots.")
+@shared.html
 @shared.as_json
 @shared.channels
 @shared.history
@@ -44,6 +44,8 @@ Examples:
 @shared.reads_sources
 def command(
     sources: tuple[str, ...],
+    repo: str | None,
+    known: tuple[str, ...],
     split: str | None,
     test: str | None,
     classifier: str | None,
@@ -59,7 +61,7 @@ def command(
     from gitblame_attrib.output.evaluation import print_evaluation
 
     result = evaluate(
-        *sources,
+        *shared.sources_of(repo, sources, known),
         split=split,
         test=test,
         classifier=classifier,
@@ -68,9 +70,4 @@ def command(
         run_input=run_input,
         options=options,
     )
-    if html:
-        from gitblame_attrib.output.page import write_html
-
-        write_html(result, html)
-    (print_json if as_json else print_evaluation)(result)
-    print_notes(result.notes)
+    shared.answer(result, print_evaluation, as_json, html)

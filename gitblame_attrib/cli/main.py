@@ -15,25 +15,28 @@ from gitblame_attrib.errors import InputError, describe_os_error
 from gitblame_attrib.output.text import printable
 
 # Each is a module here with a `command`. Only the one that runs is imported.
-COMMANDS = (
-    "report",
-    "who",
-    "blame",
-    "audit",
-    "verify",
-    "link",
-    "train",
-    "evaluate",
-    "snippets",
-    "enroll",
-    "check",
-    "advise",
-    "scrub",
-    "accept",
-    "hook",
-    "lsp",
-    "cache",
-)
+GROUPS = {
+    "For a maintainer or a teacher: is this by the person whose name is on it?": ("audit",),
+    "For an investigator: who is behind an account, or wrote some code?": (
+        "report",
+        "who",
+        "blame",
+        "verify",
+        "link",
+    ),
+    "For a pseudonymous contributor: would this give me away?": (
+        "enroll",
+        "hook",
+        "check",
+        "advise",
+        "scrub",
+        "accept",
+        "lsp",
+    ),
+    "For a researcher: how well does attribution work?": ("evaluate", "snippets"),
+    "For everyone: keep work for later": ("train", "cache"),
+}
+COMMANDS = tuple(name for group in GROUPS.values() for name in group)
 BAD_INPUT, BUG, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 
 _EXAMPLES = """\b
@@ -57,10 +60,22 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"{__package__}.{cmd_name}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for users, names in GROUPS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            formatter.write(f"\n{users}\n")
+            with formatter.indentation():
+                formatter.write_dl([(f"{c.name:<8}", c.get_short_help_str(80)) for c in commands])
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*COMMANDS, "--help", "-h", "--version"):
             if args and args[0].isalpha() and not os.path.exists(args[0]):
-                ctx.fail(f"{args[0]!r} is neither a command nor a folder.")
+                from difflib import get_close_matches
+
+                near = "".join(
+                    f" Did you mean `{c}`?" for c in get_close_matches(args[0], COMMANDS, 1)
+                )
+                ctx.fail(f"{args[0]!r} is neither a command nor a folder.{near}")
             args = ["report", *args]
         return super().parse_args(ctx, args)
 

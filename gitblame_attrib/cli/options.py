@@ -2,18 +2,19 @@
 
 import functools
 import os
+import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.storage.outputs import OutputKind, require_output
+from gitblame_attrib.output.text import print_json, print_notes
+from gitblame_attrib.storage.outputs import PAGE, OutputKind, require_output
 from gitblame_attrib.workers import Progress
 
 Command = Callable[..., None]
@@ -27,6 +28,24 @@ channels = click.option(
     callback=lambda _context, _option, value: [each.strip() for each in value.lower().split(",")],
     help="The evidence to use.",
 )
+explain = click.option("--explain", is_flag=True, help="List the habits behind each answer.")
+known = click.option(
+    "--known",
+    metavar="SOURCE",
+    multiple=True,
+    help="Other people's work to compare with too: a repository or author folders.",
+)
+repo = click.option(
+    "--repo",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=".",
+    metavar="PATH",
+    help="The repository. [default: the current one]",
+)
+repo_as_source = click.option(
+    "--repo", metavar="PATH", help="The repository, as a path or a URL. [default: the current one]"
+)
+"""For commands that also take it as an argument; see `sources_of`."""
 history = click.option(
     "--history/--no-history",
     default=True,
@@ -98,6 +117,41 @@ def output_file(*names: str, kind: OutputKind, **settings: Any) -> Callable[[Com
     return click.option(*names, type=file_name, metavar="FILE", callback=check, **settings)
 
 
+html = output_file("--html", kind=PAGE, help="Also write the answer as a page.")
+
+
+def sources_of(repo: str | None, given: Sequence[str], known: Sequence[str] = ()) -> list[str]:
+    """The current repository stands in where no other is named."""
+    return [*([repo, *given] if repo else given or ["."]), *known]
+
+
+def one_source(repo: str | None, given: str | None) -> str:
+    if repo and given:
+        raise click.UsageError(f"Both {given} and --repo name the repository; leave out one.")
+    return repo or given or "."
+
+
+def locate(target: str, repo: Path) -> str:
+    """A target is taken from the repository, unless it starts with a dot or is only here."""
+    path = re.sub(r":\d+([-,]\d+)?$", "", target)
+    only_here = path.partition("/")[0] in (".", "..") or not os.path.exists(repo / path)
+    if repo != Path() and only_here and os.path.exists(path):
+        return os.path.abspath(target)
+    return target
+
+
+def answer(
+    result: Any, print_text: Callable[[Any], None], as_json: bool, html: Path | None
+) -> None:
+    """Give a result in the forms that were asked for."""
+    if html:
+        from gitblame_attrib.output.page import write_html
+
+        write_html(result, html)
+    (print_json if as_json else print_text)(result)
+    print_notes(result.notes)
+
+
 def reads_sources(command: Command) -> Command:
     """Add the options for reading sources. The command gets all that `Options` has as `options`."""
 
@@ -106,25 +160,13 @@ def reads_sources(command: Command) -> Command:
         own = {
             field.name: given.pop(field.name) for field in fields(Options) if field.name in given
         }
-        with _progress_bars() as progress, nullcontext() if own["cache"] else _no_font_cache():
+        with _progress_bars() as progress:
             command(options=Options(progress=progress, **own), **given)
 
     decorated: Command = with_options
     for option in reversed(_READING):
         decorated = option(decorated)
     return decorated
-
-
-@contextmanager
-def _no_font_cache() -> Iterator[None]:
-    """Matplotlib would leave a list of fonts, and a folder for its settings, in the user's home."""
-    before = os.environ.get("MPLCONFIGDIR", "")
-    with TemporaryDirectory(prefix="blame-attrib-") as folder:
-        os.environ["MPLCONFIGDIR"] = folder
-        try:
-            yield
-        finally:
-            os.environ["MPLCONFIGDIR"] = before
 
 
 @contextmanager

@@ -1,11 +1,10 @@
+from functools import partial
 from pathlib import Path
 
 import click
 
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.output.text import print_json, print_notes
-from gitblame_attrib.storage import outputs
 
 _EXAMPLES = """\b
 Examples:
@@ -17,24 +16,24 @@ Examples:
 
 
 @click.command("report", epilog=_EXAMPLES)
-@click.argument("repo", default=".")
+@click.argument("source", metavar="[REPO]", required=False)
+@shared.repo_as_source
 @click.option("--account", metavar="GLOB", multiple=True, help="Judge these names or addresses.")
-@click.option("--known", metavar="SOURCE", multiple=True, help="Take candidates from here too.")
+@shared.known
 @shared.model
 @shared.prior("0.5 with --account, else estimated")
 @shared.threshold
-@click.option("--all", "everything", is_flag=True, help="Show every account, link and merge.")
-@click.option("--explain", is_flag=True, help="List the habits behind each answer.")
+@click.option("--all", "everything", is_flag=True, help="Show every account, lead and merge.")
+@shared.explain
 @shared.as_json
-@shared.output_file(
-    "--html", kind=outputs.PAGE, help="Also write a page with the evidence and plots."
-)
+@shared.html
 @shared.channels
 @shared.history
 @shared.author_folders
 @shared.reads_sources
 def command(
-    repo: str,
+    source: str | None,
+    repo: str | None,
     account: tuple[str, ...],
     known: tuple[str, ...],
     model: Path | None,
@@ -47,10 +46,11 @@ def command(
     options: Options,
 ) -> None:
     """Tell who is behind the accounts of REPO, a path or a git URL."""
-    from gitblame_attrib.attribution.reporting import report
+    from gitblame_attrib.evaluation.detailed_report import report
+    from gitblame_attrib.output.accounts import print_report
 
     result = report(
-        repo,
+        shared.one_source(repo, source),
         account,
         known=known,
         model=model,
@@ -60,14 +60,4 @@ def command(
         details=bool(html),
         options=options,
     )
-    if html:
-        from gitblame_attrib.output.page import write_html
-
-        write_html(result, html)
-    if as_json:
-        print_json(result)
-    else:
-        from gitblame_attrib.output.accounts import print_report
-
-        print_report(result, everything=everything)
-    print_notes(result.notes)
+    shared.answer(result, partial(print_report, everything=everything), as_json, html)

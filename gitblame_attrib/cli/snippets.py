@@ -10,7 +10,8 @@ from gitblame_attrib.storage import outputs
 
 
 @click.command("snippets", epilog="Example: blame-attrib snippets . -o snippets.csv")
-@click.argument("source", default=".")
+@click.argument("source", required=False)
+@shared.repo_as_source
 @shared.output_file(
     "-o", "--output", kind=outputs.TABLE, required=True, help="A .csv, .jsonl or .parquet file."
 )
@@ -21,7 +22,8 @@ from gitblame_attrib.storage import outputs
 @shared.author_folders
 @shared.reads_sources
 def command(
-    source: str,
+    source: str | None,
+    repo: str | None,
     output: Path,
     past: bool,
     features: bool,
@@ -36,7 +38,12 @@ def command(
 
     require_format(output)
     result = snippets(
-        source, history=past, features=features, run=run, run_input=run_input, options=options
+        shared.one_source(repo, source),
+        history=past,
+        features=features,
+        run=run,
+        run_input=run_input,
+        options=options,
     )
     write_table(result, output)
     print(printable(f"Wrote {count(len(result.rows), 'snippet')}: {output}"))

@@ -1,24 +1,27 @@
+from pathlib import Path
+
 import click
 
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.output.text import print_json, print_notes
 
 _EXAMPLES = """\b
 Examples:
   blame-attrib verify ghost@example.org dev-3@example.org
-  blame-attrib verify a.cpp b.cpp --background path/to/author-folders
+  blame-attrib verify a.cpp b.cpp --known path/to/author-folders
 """
 
 
 @click.command("verify", epilog=_EXAMPLES)
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
+@shared.repo
+@shared.known
 @click.option(
     "--background",
     metavar="SOURCE",
     multiple=True,
-    help="Other people's work of the same kind. [default: the current repository]",
+    help="As --known, but in place of the repository.",
 )
 @click.option(
     "--prior",
@@ -28,7 +31,9 @@ Examples:
     " [default: 0.5 among up to 9 authors, and less among more]",
 )
 @shared.threshold
+@shared.explain
 @shared.as_json
+@shared.html
 @shared.channels
 @shared.history
 @shared.author_folders
@@ -36,22 +41,32 @@ Examples:
 def command(
     first: str,
     second: str,
+    repo: Path,
+    known: tuple[str, ...],
     background: tuple[str, ...],
     prior: float | None,
     threshold: float | None,
+    explain: bool,
     as_json: bool,
+    html: Path | None,
     options: Options,
 ) -> None:
-    """Tell whether two files, folders or accounts have one author."""
+    """Tell whether two files, folders or accounts have one author.
+
+    A side may also be FILE:FROM-TO, commits, or - for stdin.
+    """
     from gitblame_attrib.attribution.verification import verify
+    from gitblame_attrib.output.linking import print_verification
 
     result = verify(
-        first, second, background=background, prior=prior, threshold=threshold, options=options
+        shared.locate(first, repo),
+        shared.locate(second, repo),
+        background=background,
+        known=known,
+        repo=repo,
+        prior=prior,
+        threshold=threshold,
+        explain=explain,
+        options=options,
     )
-    if as_json:
-        print_json(result)
-    else:
-        from gitblame_attrib.output.linking import print_verification
-
-        print_verification(result)
-    print_notes(result.notes)
+    shared.answer(result, print_verification, as_json, html)

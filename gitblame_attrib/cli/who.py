@@ -4,7 +4,6 @@ import click
 
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.output.text import print_json, print_notes
 
 _EXAMPLES = """\b
 Examples:
@@ -17,33 +16,39 @@ Examples:
 @click.command("who", epilog=_EXAMPLES)
 @click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
 @click.option("--language", metavar="NAME", help="Of stdin, prose and files with no extension.")
-@click.option("--known", metavar="SOURCE", multiple=True, help="Take candidates from here too.")
+@shared.repo
+@shared.known
 @shared.model
 @shared.prior()
 @shared.threshold
-@click.option("--explain", is_flag=True, help="Show the habits behind each answer.")
+@shared.explain
 @shared.as_json
+@shared.html
 @shared.channels
 @shared.history
 @shared.reads_sources
 def command(
     targets: tuple[str, ...],
+    repo: Path,
     known: tuple[str, ...],
     model: Path | None,
     prior: float | None,
     threshold: float | None,
     explain: bool,
     as_json: bool,
+    html: Path | None,
     options: Options,
 ) -> None:
     """Tell who wrote a file, FILE:FROM-TO, a folder, commits, or - for stdin.
 
-    Without --model, it learns the current repository with the targets' commits held out.
+    Without --model, it learns the repository with the targets' commits held out.
     """
     from gitblame_attrib.attribution.authorship import who
+    from gitblame_attrib.output.authorship import print_who
 
     result = who(
-        *targets,
+        *(shared.locate(each, repo) for each in targets),
+        repo=repo,
         known=known,
         model=model,
         prior=prior,
@@ -51,10 +56,4 @@ def command(
         explain=explain,
         options=options,
     )
-    if as_json:
-        print_json(result)
-    else:
-        from gitblame_attrib.output.authorship import print_who
-
-        print_who(result)
-    print_notes(result.notes)
+    shared.answer(result, print_who, as_json, html)

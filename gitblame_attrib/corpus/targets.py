@@ -104,7 +104,7 @@ class TargetReader:
             return self._folder(name, self.folder / name)
         if (self.folder / name).exists():
             return self._file(name, self.folder / name)
-        path, span = _split_span(name)
+        path, span = split_span(name)
         if (self.folder / path).is_file():
             return self._file(name, self.folder / path, span)
         if (found := self._tracked(name)) and not resolve_commit(self.repository.origin, name):
@@ -112,7 +112,7 @@ class TargetReader:
         return self._commits(name)
 
     def is_path(self, name: str) -> bool:
-        on_disk = name == "-" or (self.folder / _split_span(name)[0]).exists()
+        on_disk = name == "-" or (self.folder / split_span(name)[0]).exists()
         return on_disk or bool(self.options.rev and self._tracked(name))
 
     def locate(self, path: Path) -> tuple[Repository, str] | None:
@@ -163,7 +163,7 @@ class TargetReader:
         if repository.work_tree and not self.options.rev:
             return None
         here = self.folder.resolve()
-        for path, span in ((name, None), _split_span(name)):
+        for path, span in ((name, None), split_span(name)):
             inside = Path(os.path.relpath(here / path, repository.work_tree or here)).as_posix()
             paths = [p for p in repository.files if f"./{p}/".startswith(_prefix(inside))]
             if paths == [inside] or (paths and not span):
@@ -278,7 +278,7 @@ def _prefix(folder: str) -> str:
     return "./" if folder == "." else f"./{folder}/"
 
 
-def _split_span(name: str) -> tuple[str, _Span | None]:
+def split_span(name: str) -> tuple[str, _Span | None]:
     found = _LINES.fullmatch(name)
     return (found[1], (int(found[2]), int(found[3] or found[2]))) if found else (name, None)
 

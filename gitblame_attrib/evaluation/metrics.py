@@ -117,6 +117,8 @@ class Evaluation:
     candidates: int
     samples: int
     accuracy: float
+    chance: float
+    """The accuracy of picking a candidate at random."""
     accuracy_by_author: float
     top5: float
     precision: float
@@ -156,6 +158,7 @@ def summarize(trials: Sequence[Trial], split: str) -> Evaluation:
         candidates=max(trial.candidates for trial in trials),
         samples=len(singles),
         accuracy=mean(trial.right for trial in singles),
+        chance=mean(1 / trial.candidates for trial in singles),
         accuracy_by_author=mean(trial.right for trial in trials if trial.whole),
         top5=mean(trial.author in trial.ranking for trial in singles),
         precision=mean(score.precision for score in scores),

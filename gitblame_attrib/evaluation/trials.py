@@ -1,6 +1,6 @@
 """The trials of one fold: each test sample alone, and in accounts of several sizes."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,14 +15,22 @@ from gitblame_attrib.attribution.training import fit
 from gitblame_attrib.attribution.verdicts import Posterior
 from gitblame_attrib.corpus.gathering import Corpus
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.evaluation.metrics import Evaluation, Trial, summarize
+from gitblame_attrib.evaluation.metrics import Trial
 from gitblame_attrib.evaluation.splits import SPLITS, Fold
+from gitblame_attrib.model.arrays import Indices
+from gitblame_attrib.model.cohort_fit import CohortFit
+from gitblame_attrib.model.fitting import FittedClassifier
+from gitblame_attrib.model.holdout import evenly
+from gitblame_attrib.model.threads import one_thread_for_sums
+from gitblame_attrib.model.work import Work
 from gitblame_attrib.snippet import Sample, by_author
 from gitblame_attrib.workers import chunks
 
 ACCOUNT_SIZES = (1, 2, 4, 8, 15)
 RANKED = 5
 _ACCOUNTS_AT_ONCE = 2_000
+_MOST_TESTED = 200
+"""Authors, for the plots of a report."""
 
 
 class TestAccount(NamedTuple):
@@ -60,7 +68,71 @@ def trials_of(
     comparer, learned = Comparer(model, extraction, options.channels), by_author(known)
     tested, accounts = accounts_of(fold.test, learned)
     work = model.score(list(by_author(tested).values()), extraction, options.channels)
-    everybody = np.ones(len(model.authors), bool)
+    return _trials(corpus, comparer, work, tested, accounts, learned)
+
+
+def held_out_trials(inquiry: Inquiry) -> Iterator[Trial]:
+    """Of a report's own model, from which each author's test samples are taken out in turn.
+
+    Ridge allows that in closed form, so no second model is fitted.
+    """
+    if not (fitted := inquiry.comparer.fitted):
+        return
+    corpus, classifier = inquiry.corpus, fitted.model.classifier
+    samples = [
+        sample
+        for author, column in fitted.columns.items()
+        if not corpus.identities[author].selected
+        for sample in fitted.work[column]
+    ]
+    if len(by_author(samples)) < 2:
+        return
+    (fold,) = SPLITS["commit" if any(each.time is None for each in samples) else "time"](samples)
+    learned = by_author(fold.training)
+    tests = dict(evenly(list(by_author(fold.test).items()), _MOST_TESTED))
+    tested, accounts = accounts_of([each for own in tests.values() for each in own], learned)
+    if not tested:
+        return
+    kept, parts = [list(fit.rows) for fit in fitted.classifier.cohorts], []
+    for author, own in by_author(tested).items():
+        number, place = classifier.locate(column := fitted.columns[author])
+        fit = fitted.classifier.cohorts[number]
+        rows = dict(zip(fitted.work[column], fit.rows[place], strict=True))
+        kept[number][place] = np.array([rows[each] for each in learned[author]])
+        hidden = np.setdiff1d(fit.rows[place], kept[number][place])
+        work = _held_out(fitted.classifier, fit, hidden)
+        parts.append(work[np.searchsorted(hidden, [rows[each] for each in own])])
+    cohorts = tuple(  # whose activity must not hold the tested commits either
+        replace(fit.cohort, activity=fit.samples.pooled(rows).activity)
+        for fit, rows in zip(fitted.classifier.cohorts, kept, strict=True)
+    )
+    model = replace(fitted.model, classifier=replace(classifier, cohorts=cohorts))
+    comparer = Comparer(model, inquiry.comparer.extraction, inquiry.comparer.channels)
+    yield from _trials(corpus, comparer, Work.join(parts), tested, accounts, learned)
+
+
+def _held_out(fitted: FittedClassifier, fit: CohortFit, hidden: Indices) -> Work:
+    """Some of one author's samples, with the scores of every cohort."""
+    with one_thread_for_sums():
+        own, singly = fit.held_out(hidden), list(hidden[:, None])
+        scores = [
+            (own if other is fit else fit.scored_by(other.cohort, singly, fitted.workers)).scores
+            for other in fitted.cohorts
+        ]
+    return replace(own, scores=np.concatenate(scores, axis=2))
+
+
+def _trials(
+    corpus: Corpus,
+    comparer: Comparer,
+    work: Work,
+    tested: Sequence[Sample],
+    accounts: Sequence[TestAccount],
+    learned: Mapping[str, list[Sample]],
+) -> Iterator[Trial]:
+    """`work` has a row for each tested sample. Selected accounts are no candidates."""
+    authors = comparer.model.authors
+    rivals = np.array([not corpus.identities[each].selected for each in authors])
     for batch in chunks(accounts, _ACCOUNTS_AT_ONCE):
         groups = [range(rows.start, rows.stop) for rows, _ in batch]
         sources = (tested[rows.start].source for rows, _ in batch)
@@ -69,24 +141,10 @@ def trials_of(
             work.pooled(groups), [Question((), each) for each in homes]
         )
         for row, (rows, whole) in enumerate(batch):
-            author, found = tested[rows.start].author, Posterior.of(ratios[row], everybody, 1.0)
-            ranking = [model.authors[each] for each in found.ranking[:RANKED]]
+            author, found = tested[rows.start].author, Posterior.of(ratios[row], rivals, 1.0)
+            ranking = [authors[each] for each in found.ranking[:RANKED]]
             stated = float(found.probabilities[found.ranking[0]]) if found.compared else None
+            samples = list(tested[rows])
             yield Trial(
-                author, ranking, stated, tested[rows], whole, learned[author], len(model.authors)
+                author, ranking, stated, samples, whole, learned[author], len(found.ranking)
             )
-
-
-def evaluation_for_page(inquiry: Inquiry) -> Evaluation | None:
-    """The candidates' newest commits, or some of their files, attributed by a second model."""
-    if not inquiry.comparer.fitted:
-        return None
-    identities = inquiry.corpus.identities
-    samples = [s for s in inquiry.comparer.fitted.samples if not identities[s.author].selected]
-    if len(by_author(samples)) < 2:
-        return None
-    split = "commit" if any(sample.time is None for sample in samples) else "time"
-    folds = [fold for fold in SPLITS[split](samples) if fold.test]
-    corpus, options, extraction = inquiry.corpus, inquiry.options, inquiry.comparer.extraction
-    trials = [each for fold in folds for each in trials_of(corpus, fold, options, extraction)]
-    return summarize(trials, split) if trials else None

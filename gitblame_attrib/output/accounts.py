@@ -1,37 +1,26 @@
 """The report on accounts, for the terminal."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from rich.console import Console
 
 from gitblame_attrib.attribution.results import Account, Report, unit_of
-from gitblame_attrib.output import terminal
+from gitblame_attrib.output import terminal, wording
 from gitblame_attrib.output.terminal import heading, plain, table
-from gitblame_attrib.output.text import SECOND_ACCOUNTS, count, percent
+from gitblame_attrib.output.text import chance, count, percent
 
-_LINKS, _ACCOUNTS, _MERGED = 5, 6, 2
+_MERGED = 2
 
 
 def print_report(report: Report, *, everything: bool = False) -> None:
-    out = terminal.console()
-    source = report.sources[0]
-    revision = f" at {source.revision[:10]}" if source.revision else ""
-    out.print(
-        plain(
-            f"{source.source}{revision}: {count(len(report.accounts), 'account')},"
-            f" {count(report.candidates, 'candidate')}, by {' and '.join(report.channels)};"
-            f" prior {report.prior:g}, match from {report.threshold:g}"
-        )
-    )
+    out, source = terminal.console(), report.sources[0]
+    out.print(plain(wording.report(report, source.source), "bold"))
     if report.screening:
         _print_screening(out, report, everything)
     else:
         _print_selected(out, report)
-    if report.calibration:
-        heading(out, f"Calibration, on held-out work of {report.calibration.people} people")
-        out.print(terminal.calibration_table(report.calibration))
-        out.print(plain(SECOND_ACCOUNTS, "dim"))
+    if everything and report.calibration:
+        terminal.print_calibration(out, report.calibration)
     out.print()
     if report.merged:
         merged = count(len(report.merged), "identity", "identities")
@@ -40,33 +29,29 @@ def print_report(report: Report, *, everything: bool = False) -> None:
         for each in ordered[: None if everything else _MERGED]:
             aliases = [address for address in each.addresses if address != each.identity]
             out.print(plain(f"  {each.identity} = {', '.join(aliases or each.names)}"))
-    for line in (*terminal.left_out_lines(report.left_out), terminal.LEAD_NOT_PROOF):
-        out.print(plain(line, "dim"))
+    revision = f" at {source.revision[:10]}" if source.revision else ""
+    read = (
+        f"Read {source.source}{revision}: {count(report.candidates, 'candidate')}, compared by"
+        f" {', '.join(map(wording.channel_name, report.channels))}."
+    )
+    terminal.print_dim(out, read, *terminal.left_out_lines(report.left_out))
+    terminal.print_footer(out, report, report.accounts)
 
 
 def _print_screening(out: Console, report: Report, everything: bool) -> None:
-    by_key = {account.account: account for account in report.accounts}
-    heading(out, f"Likely links: {len(report.links) or 'none'}")
-    for link in report.links[: None if everything else _LINKS]:
-        strangers = percent(by_key[link.accounts[0]].strangers_as_high)
-        out.print(
-            plain(
-                f"  {' ~ '.join(link.accounts)}  {percent(link.probability)}"
-                f" ({strangers} of strangers score as high)"
-            )
-        )
-    if not everything and len(report.links) > _LINKS:
-        out.print(plain(f"  and {len(report.links) - _LINKS:,} more", "dim"))
+    more = "--all and --json show them"
+    terminal.print_pairs(out, report.leads, report.threshold, None if everything else more)
     for account in report.accounts:
         if account.explanation:
             out.print()
-            terminal.print_attribution(out, account.account, account, unit_of(report.sources))
-    verdicts = Counter(account.verdict for account in report.accounts)
-    heading(out, "Accounts: " + ", ".join(f"{n:,} {verdict}" for verdict, n in verdicts.items()))
-    shown = report.accounts[: None if everything else _ACCOUNTS]
-    _print_table(out, shown, unit_of(report.sources))
-    if hidden := len(report.accounts) - len(shown):
-        out.print(plain(f"and {hidden:,} less likely; --all and --json show everything", "dim"))
+            out.print(plain(wording.answer(account.account, account), "bold"))
+            terminal.print_grounds(out, account, unit_of(report.sources), whole=False)
+    counts = wording.tally(report.accounts).items()
+    heading(out, "Accounts: " + ", ".join(f"{n:,} {wording.LABELS[k]}" for k, n in counts if n))
+    if everything:
+        _print_table(out, report.accounts, unit_of(report.sources))
+    else:
+        terminal.print_dim(out, "--all lists them; --account GLOB gives the grounds for one.")
 
 
 def _print_table(out: Console, accounts: Sequence[Account], unit: str) -> None:
@@ -76,23 +61,27 @@ def _print_table(out: Console, accounts: Sequence[Account], unit: str) -> None:
             f"{each.evidence.commits:,}",
             f"{each.evidence.lines:,}",
             terminal.verdict(each),
-            terminal.candidate(each.candidates[0]) if each.candidates else "-",
+            terminal.candidate(each.lead),
             percent(each.recognizable),
         )
         for each in accounts
     )
-    headers = "account", f">{unit}s", ">lines", "verdict", "best candidate", ">recognizable"
+    headers = "account", f">{unit}s", ">lines", "verdict", "best lead", ">recognizable"
     out.print(table(*headers, rows=rows))
+    terminal.print_dim(out, "Recognizable: how often tests traced an author's own work to them.")
 
 
 def _print_selected(out: Console, report: Report) -> None:
     for account in report.accounts:
-        out.print()
-        terminal.print_attribution(out, account.account, account, unit_of(report.sources))
-        for place in account.telling:
+        if len(report.accounts) > 1:
+            out.print()
+            out.print(plain(wording.answer(account.account, account), "bold"))
+        terminal.print_grounds(out, account, unit_of(report.sources))
+        for place in account.telling if account.lead else ():
             then = "" if place.current or not place.commit else f" (in {place.commit[:10]})"
-            out.print(plain(f"  telling: {place.path}:{place.first_line}-{place.last_line}{then}"))
+            lines = f"{place.path}:{place.first_line}-{place.last_line}{then}"
+            out.print(plain(f"  Top evidence: {lines}"))
     if report.links:
-        heading(out, "Alike among themselves")
+        heading(out, "Selected accounts that probably have one author")
         for link in report.links:
-            out.print(plain(f"  {' ~ '.join(link.accounts)}  {percent(link.probability)}"))
+            out.print(plain(f"  {' ~ '.join(link.accounts)}  {chance(link.probability)}"))

@@ -7,18 +7,19 @@ from gitblame_attrib.output.text import percent
 from gitblame_attrib.snippet import MESSAGE
 
 _QUOTED = 70
+_EFFECTS = {0.2: "large", 0.05: "medium", 0: "small"}
 
 
 def explanation_lines(explanation: Explanation) -> Iterator[str]:
     """Users' text is in these lines, so print them as `plain`."""
     author = explanation.author
     sections = {
-        f"Habits that speak for {author}:": explanation.habits,
-        "Words that do (they may show a shared subject, and not a shared hand):": explanation.words,
-        f"Habits that speak against {author}:": explanation.against,
+        f"Habits like those of {author}:": explanation.habits,
+        "Shared words, which may show only a shared subject:": explanation.words,
+        f"Habits unlike those of {author}:": explanation.against,
     }
     if not explanation.habits:
-        yield f"No single named habit speaks for {author}."
+        yield f"No single named habit points to {author}."
     for title, reasons in sections.items():
         if reasons:
             yield title
@@ -37,7 +38,9 @@ def sentence(reason: Reason, author: str) -> str:
 
 
 def weight(reason: Reason) -> str:
-    return f"{'+' if reason.effect > 0 else '-'}{percent(abs(reason.effect))} of the score"
+    """In words: the effects overlap, and as percentages they would seem to be parts of a whole."""
+    size = next(word for least, word in _EFFECTS.items() if abs(reason.effect) >= least)
+    return f"{size} effect"
 
 
 def place(reason: Reason) -> str:

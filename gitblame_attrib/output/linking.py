@@ -1,62 +1,40 @@
 """The answers of `verify` and `link`, for the terminal."""
 
-from rich.text import Text
-
 from gitblame_attrib.attribution.linking import Linking
 from gitblame_attrib.attribution.verification import Verification
-from gitblame_attrib.output import terminal
-from gitblame_attrib.output.terminal import plain
-from gitblame_attrib.output.text import count, percent
-
-_SHOWN_PAIRS = 10
-_VERDICTS = {
-    "same": ("one author", "bold red"),
-    "different": ("two authors", "dim"),
-    "unsure": ("unsure", "yellow"),
-}
+from gitblame_attrib.output import terminal, wording
+from gitblame_attrib.output.explanation import explanation_lines
+from gitblame_attrib.output.terminal import heading, plain, print_indented
+from gitblame_attrib.output.text import chance, count
 
 
 def print_verification(result: Verification) -> None:
     out = terminal.console()
-    out.print(
-        Text.assemble(plain(" ~ ".join(result.targets), "bold"), ": ", _VERDICTS[result.verdict])
-    )
-    if result.calibration:
-        out.print(plain(f"  probability of one author: {percent(result.probability)}"))
-        out.print(
-            plain(
-                f"  {percent(result.strangers_as_high)} of rehearsed pairs of strangers scored as"
-                f" high ({count(result.calibration.people, 'author')} of"
-                f" {', '.join(result.background)})"
-            )
-        )
-    else:
-        score = "" if result.score is None else f" (likeness score {result.score:g})"
-        out.print(plain(f"  no probability: {result.caveat}{score}"))
-    out.print(_footer(result))
+    out.print(plain(wording.verification(result), "bold"))
+    outsiders = wording.outsiders(result.strangers_as_high)
+    print_indented(out, *wording.evidence(result), wording.rank(result), outsiders)
+    if result.explanation:
+        print_indented(out, *explanation_lines(result.explanation))
+    out.print()
+    if result.background:
+        terminal.print_dim(out, f"Other people's work: {', '.join(result.background)}.")
+    terminal.print_footer(out, result, activity=result.activity_ratio is not None)
 
 
 def print_linking(result: Linking) -> None:
     out = terminal.console()
-    thin = f"; {len(result.not_compared):,} more left out" if result.not_compared else ""
-    out.print(plain(f"{count(result.accounts, 'account')} compared{thin}"))
-    terminal.heading(out, f"Groups that look like one person: {len(result.groups) or 'none'}")
+    out.print(plain(wording.linking(result), "bold"))
+    if result.groups:
+        heading(out, f"Groups that look like one person: {len(result.groups):,}")
     for group in result.groups:
-        out.print(plain(f"  {' ~ '.join(group.accounts)}  {percent(group.probability)}"))
-    groups = {key: number for number, group in enumerate(result.groups) for key in group.accounts}
-    unsure = [p for p in result.pairs if len({groups.get(key, key) for key in p.accounts}) > 1]
-    if unsure:
-        title = f"Most alike, with no probability ({result.caveat})" if result.caveat else "Unsure"
-        terminal.heading(out, f"{title}: {len(unsure):,}")
-    for pair in unsure[:_SHOWN_PAIRS]:
-        figure = f"score {pair.score:g}" if result.caveat else percent(pair.probability)
-        out.print(plain(f"  {' ~ '.join(pair.accounts)}  {figure}"))
-    if len(unsure) > _SHOWN_PAIRS:
-        out.print(plain(f"  and {len(unsure) - _SHOWN_PAIRS:,} more in --json", "dim"))
+        print_indented(out, f"{' ~ '.join(group.accounts)}  {chance(group.probability)}")
+    terminal.print_pairs(out, result.pairs, result.threshold, "--json shows them")
+    for pair in result.pairs:
+        if pair.explanation:
+            heading(out, f"{' ~ '.join(pair.accounts)}  {chance(pair.probability)}")
+            print_indented(out, *wording.evidence(pair), *explanation_lines(pair.explanation))
     out.print()
-    out.print(_footer(result))
-
-
-def _footer(result: Verification | Linking) -> Text:
-    odds = f"Prior {result.prior:g}, threshold {result.threshold:g}."
-    return plain(f"{odds} {terminal.LEAD_NOT_PROOF}", "dim")
+    if result.not_compared:
+        thin = count(len(result.not_compared), "account")
+        terminal.print_dim(out, f"Not judged, for too little text: {thin}; --json names them.")
+    terminal.print_footer(out, result, activity=any(p.activity_ratio for p in result.pairs))

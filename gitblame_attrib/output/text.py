@@ -7,10 +7,6 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-SECOND_ACCOUNTS = (
-    "Strangers are weighted to the prior; a real second account may count as a wrong answer."
-)
-
 # Control characters, line separators, changes of writing direction, and undecodable bytes.
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -33,6 +29,13 @@ def percent(share: float | None) -> str:
     if 0 < share < 0.01:
         return "<1%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def chance(probability: float | None) -> str:
+    """A probability, which is never none. A high one is rounded down, never up to a match."""
+    if probability is not None and 0.5 < probability < 0.99:
+        probability = int(round(probability * 100, 2)) / 100
+    return percent(probability if probability is None else max(probability, 1e-4))
 
 
 def print_json(result: Any) -> None:

@@ -108,8 +108,7 @@ def test_a_small_project_gets_the_default_coefficients(tmp_path, style):
 def test_one_candidate_alone_gets_no_probability(tmp_path):
     folder = write_repository(tmp_path, [*synthetic.team(1, 12), *changes("ghost", 1, 6)])
     result = api.report(folder, ["ghost"], prior=1)
-    assert best(result.accounts[0]) == ("unsure", address("dev-1"))
-    assert result.accounts[0].candidates[0].probability is None
+    assert (result.accounts[0].verdict, result.accounts[0].candidates) == ("unsure", [])
     assert "add other people's work" in result.notes[-1]
 
 

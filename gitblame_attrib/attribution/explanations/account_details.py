@@ -8,70 +8,54 @@ from gitblame_attrib.attribution import verdicts
 from gitblame_attrib.attribution.accounts import Case, Inquiry
 from gitblame_attrib.attribution.explanations.details import (
     AccountDetails,
-    Course,
-    Details,
-    ErrorRate,
+    RunningProbability,
     Vote,
 )
 from gitblame_attrib.attribution.explanations.explanation import explain_account
 from gitblame_attrib.attribution.explanations.similar_snippets import pairs_of
+from gitblame_attrib.attribution.reporting import featured
 from gitblame_attrib.model.work import Work
 from gitblame_attrib.snippet import MESSAGE, Sample
 from gitblame_attrib.text import to_text
 
 MOST_FEATURED = 30
-_FEATURED_IN_SCREENING = 3
-"""At least this many, so that a screening without a match still shows its nearest cases."""
-_COURSES = 3
+_FOLLOWED = 3
+"""The candidates whose probability is given after each vote."""
 
 
-def details_of(inquiry: Inquiry) -> Details:
-    ranked = [case for case in inquiry.cases if case.account.candidates]
+def details_of(inquiry: Inquiry) -> dict[str, AccountDetails]:
     classifier = inquiry.model.classifier
     known = np.bincount(classifier.authors, classifier.counts)
-    matches = sum(case.account.verdict == "match" for case in ranked)
-    wanted = max(matches, _FEATURED_IN_SCREENING) if inquiry.screening else len(ranked)
-    featured = ranked[: min(wanted, MOST_FEATURED)]
-    explanations = [case.account.explanation or explain_account(inquiry, case) for case in featured]
-    pairs = pairs_of(inquiry, featured, explanations)
-    scores = inquiry.comparer.sample_scores([case.question for case in ranked])
-    accounts = {}
-    for number, (case, work) in enumerate(zip(ranked, scores, strict=True)):
-        found = AccountDetails(
-            error_rate=_error_rate(inquiry, case),
-            votes=_votes(inquiry, case, work),
+    accounts = {
+        case.account.account: AccountDetails(
+            error_rate=case.account.error_rate,
+            votes=[],
             known_commits=int(known[case.posterior.ranking[0]]),
         )
-        if number < len(featured):
+        for case in inquiry.cases
+        if case.account.candidates
+    }
+    voting = (
+        [c for c in inquiry.cases if c.account.lead] if inquiry.screening else featured(inquiry)
+    )
+    in_full = voting[: min(len(featured(inquiry)), MOST_FEATURED)]
+    explanations = [case.account.explanation or explain_account(inquiry, case) for case in in_full]
+    pairs = pairs_of(inquiry, in_full, explanations)
+    scores = inquiry.comparer.sample_scores([case.question for case in voting])
+    for number, (case, work) in enumerate(zip(voting, scores, strict=True)):
+        found = replace(accounts[case.account.account], votes=_votes(inquiry, case, work))
+        if number < len(in_full):
             best = explanations[number].author
             found = replace(
                 found,
                 featured=True,
                 explanation=explanations[number],
-                courses=_courses(inquiry, case, work),
+                courses=_running_probabilities(inquiry, case, work),
                 alike=[pair for pair in pairs[number] if pair.author == best],
                 against=[pair for pair in pairs[number] if pair.author != best],
             )
         accounts[case.account.account] = found
-    return Details(accounts)
-
-
-def _error_rate(inquiry: Inquiry, case: Case) -> ErrorRate | None:
-    """Among the held-out "unknown" verdicts, or else the answers of about the same probability."""
-    trials = verdicts.validation_for(inquiry.comparer, case.question, case.posterior.ranking[0])
-    prior, probability = inquiry.odds.prior, case.account.candidates[0].probability
-    if probability is None or not trials:
-        return None
-    stated, weights = trials.stated(prior)
-    if case.account.verdict == "unknown":
-        nobody = (1 - prior) / (prior * trials.mean + 1 - prior)
-        alike, wrong = verdicts.is_unknown(nobody, trials.mean), ~trials.stranger
-    else:
-        alike, wrong = verdicts.band_of(stated) == verdicts.band_of(probability), ~trials.right
-    if not (alike := alike & (weights > 0)).any():
-        return None
-    share = float(np.average(wrong[alike], weights=weights[alike]))
-    return ErrorRate(int(alike.sum()), len(np.unique(trials.person[alike])), round(share, 4))
+    return accounts
 
 
 def _voters(inquiry: Inquiry, work: Work) -> tuple[list[int], list[int]]:
@@ -102,14 +86,14 @@ def _subject(sample: Sample) -> str:
     return to_text(first.head(1).text) if first.channel == MESSAGE else first.path
 
 
-def _courses(inquiry: Inquiry, case: Case, work: Work) -> list[Course]:
+def _running_probabilities(inquiry: Inquiry, case: Case, work: Work) -> list[RunningProbability]:
     """The last point is the answer itself. Those before it are scored in one direction."""
     if case.account.caveat:
         return []
-    comparer, question, final = inquiry.comparer, case.question, case.account.candidates[:_COURSES]
+    comparer, question, final = inquiry.comparer, case.question, case.account.candidates[:_FOLLOWED]
     ends = [number + 1 for number in _voters(inquiry, work)[1]][:-1]
     candidates = np.isin(np.arange(len(inquiry.model.authors)), case.posterior.ranking)
-    courses = [Course(each.author, []) for each in final]
+    series = [RunningProbability(each.author, []) for each in final]
     if ends:
         ratios = comparer.compare_pooled(
             work.pooled(list(map(range, ends))), [question] * len(ends)
@@ -119,8 +103,8 @@ def _courses(inquiry: Inquiry, case: Case, work: Work) -> list[Course]:
                 ratios[row], candidates, inquiry.odds.prior
             ).probabilities
             withheld = verdicts.caveat_of(comparer, question.samples[:end])
-            for course, author in zip(courses, case.posterior.ranking, strict=False):
-                course.probabilities.append(None if withheld else verdicts.rounded(stated[author]))
-    for course, candidate in zip(courses, final, strict=True):
-        course.probabilities.append(candidate.probability)
-    return courses
+            for line, author in zip(series, case.posterior.ranking, strict=False):
+                line.probabilities.append(None if withheld else verdicts.rounded(stated[author]))
+    for line, candidate in zip(series, final, strict=True):
+        line.probabilities.append(candidate.probability)
+    return series

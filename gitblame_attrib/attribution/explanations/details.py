@@ -1,22 +1,9 @@
 """What a report adds for its page. docs/html.md explains the fields."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from gitblame_attrib.attribution.explanations.reasons import Explanation, Highlight
-from gitblame_attrib.attribution.results import Place
-
-if TYPE_CHECKING:
-    from gitblame_attrib.evaluation.metrics import Evaluation
-
-
-@dataclass(frozen=True)
-class ErrorRate:
-    """How often an answer like this one was wrong on held-out work."""
-
-    answers: int
-    people: int
-    wrong: float
+from gitblame_attrib.attribution.results import ErrorRate, Place
 
 
 @dataclass(frozen=True)
@@ -31,7 +18,7 @@ class Vote:
 
 
 @dataclass(frozen=True)
-class Course:
+class RunningProbability:
     """A candidate's probability after each vote, had the account ended there."""
 
     author: str
@@ -60,12 +47,13 @@ class SnippetPair:
 class AccountDetails:
     error_rate: ErrorRate | None
     votes: list[Vote]
+    """Empty for an account of a screening that has no lead."""
     known_commits: int
     """How many of the best candidate's commits were learned."""
     featured: bool = False
     """Only a featured account has the fields below."""
     explanation: Explanation | None = None
-    courses: list[Course] = field(default_factory=list)
+    courses: list[RunningProbability] = field(default_factory=list)
     alike: list[SnippetPair] = field(default_factory=list)
     against: list[SnippetPair] = field(default_factory=list)
 
@@ -74,4 +62,3 @@ class AccountDetails:
 class Details:
     dossiers: dict[str, AccountDetails]
     """By account, for those that have a candidate."""
-    evaluation: "Evaluation | None" = None

@@ -1,6 +1,7 @@
 """Why a model gave its answer: the habits and words whose removal lowers the candidate's score."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,11 @@ from gitblame_attrib.attribution.explanations.clues import (
     word_clues,
 )
 from gitblame_attrib.attribution.explanations.reasons import Explanation, Highlight, Reason, Spot
+from gitblame_attrib.attribution.questions import Comparer, Question
+from gitblame_attrib.attribution.reporting import FEWEST_FEATURED
+from gitblame_attrib.attribution.results import NAMED_FROM, Link
 from gitblame_attrib.attribution.trained import Model
+from gitblame_attrib.corpus.binaries.programs import require_source
 from gitblame_attrib.features.extract import extract
 from gitblame_attrib.features.habits.reading import Reading
 from gitblame_attrib.features.habits.table import find_uses
@@ -36,11 +41,31 @@ _LEAST_EFFECT = 0.01
 
 def explain_account(inquiry: Inquiry, case: Case) -> Explanation:
     """The habits that speak for and against an account's best candidate."""
-    question, channels = case.question, inquiry.comparer.text_channels
-    model = inquiry.comparer.unseen_by(question, channels)
-    samples = [sample.only(channels) for sample in question.samples]
-    best, workers = int(case.posterior.ranking[0]), inquiry.options.workers
-    return explain(model, samples, best, workers, inquiry.corpus.names, question.author)
+    best = int(case.posterior.ranking[0])
+    return explain_question(inquiry.comparer, case.question, best, inquiry.corpus.names)
+
+
+def explain_pairs(inquiry: Inquiry, pairs: Sequence[Link]) -> list[Link]:
+    """The pairs of a screening, with an explanation for each match and for the best leads."""
+    questions = {case.account.account: case.question for case in inquiry.cases}
+    comparer, explained = inquiry.comparer, list(pairs)
+    for number, pair in enumerate(pairs):
+        is_lead = pair.probability >= NAMED_FROM and (pair.likelihood_ratio or 0) > 1
+        if (is_lead and number < FEWEST_FEATURED) or pair.probability >= inquiry.odds.threshold:
+            one, other = pair.accounts
+            why = explain_question(comparer, questions[one], comparer.numbers[other])
+            explained[number] = replace(pair, explanation=why)
+    return explained
+
+
+def explain_question(
+    comparer: Comparer, question: Question, author: int, names: Sequence[str] = ()
+) -> Explanation:
+    """By a model that has not seen the questioned work."""
+    require_source(question.samples, "--explain")
+    model = comparer.unseen_by(question, comparer.text_channels)
+    samples = [sample.only(comparer.text_channels) for sample in question.samples]
+    return explain(model, samples, author, comparer.extraction.workers, names, question.author)
 
 
 def explain(

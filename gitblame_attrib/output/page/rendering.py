@@ -7,6 +7,7 @@ from hashlib import sha256
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -14,11 +15,9 @@ from markupsafe import Markup
 from gitblame_attrib import __version__
 from gitblame_attrib.attribution.explanations.details import Excerpt
 from gitblame_attrib.attribution.explanations.reasons import Highlight
-from gitblame_attrib.attribution.results import Report, unit_of
-from gitblame_attrib.evaluation.metrics import Evaluation
-from gitblame_attrib.output import explanation
-from gitblame_attrib.output.page import plots
-from gitblame_attrib.output.text import SECOND_ACCOUNTS, count, percent, printable
+from gitblame_attrib.attribution.results import Revision, unit_of
+from gitblame_attrib.output import explanation, wording
+from gitblame_attrib.output.text import chance, count, percent, printable
 
 _PACKAGE = "gitblame_attrib.output.page"
 _LONGEST_LINE = 400
@@ -27,7 +26,7 @@ Piece = tuple[str, Highlight | None]
 """Some text, and the habit that it shows."""
 
 
-def render(template: str, result: Report | Evaluation) -> str:
+def render(template: str, result: Any) -> str:
     environment = Environment(
         loader=PackageLoader(_PACKAGE),
         autoescape=True,
@@ -38,17 +37,19 @@ def render(template: str, result: Report | Evaluation) -> str:
     )
     environment.filters |= {
         "percent": percent,
-        "chance": _chance,
+        "chance": chance,
         "counted": count,
         "lines": _lines,
         "source_name": _source_name,
     }
     script = (files(_PACKAGE) / "templates" / "table.js").read_text(encoding="utf-8")
+    background = [Revision(name, None) for name in getattr(result, "background", ())]
+    sources = getattr(result, "sources", background)
     environment.globals |= {
-        "plots": plots,
-        "wording": explanation,
-        "second_accounts": SECOND_ACCOUNTS,
-        "unit": unit_of(result.sources),
+        "wording": wording,
+        "explaining": explanation,
+        "sources": sources,
+        "unit": unit_of(sources),
         "version": __version__,
         "script": Markup(script),
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
@@ -60,11 +61,6 @@ def _visible(value: object) -> object:
     if isinstance(value, str) and not isinstance(value, Markup):
         return "\t".join(map(printable, value.split("\t")))
     return value
-
-
-def _chance(probability: float | None) -> str:
-    """A probability that was rounded to zero is still not impossible."""
-    return percent(probability if probability is None else max(probability, 1e-4))
 
 
 def _source_name(source: str) -> str:

@@ -1,9 +1,13 @@
 import io
+from dataclasses import replace
+from random import Random
 
 import pytest
 import synthetic
 
 from gitblame_attrib import api
+from gitblame_attrib.attribution.results import Share
+from gitblame_attrib.attribution.shares import consistent
 from gitblame_attrib.attribution.targets import in_form
 from gitblame_attrib.snippet import Sample, Snippet
 
@@ -48,12 +52,13 @@ def test_a_long_file_counts_whole_for_a_model_of_folders(model, tmp_path):
     (tmp_path / "long").write_text(text := "".join(author.function() for _ in range(50)))
     (answer,) = api.who(tmp_path / "long", model=model).targets
     assert answer.evidence.lines == text.count("\n") > 250
-    assert shares(answer)["dev-4"] > 0.8
+    best = answer.candidates[0]
+    assert best.author == "dev-4" and shares(answer).get("dev-4", 0) <= best.probability + 0.005
 
 
 def test_the_language_of_stdin(cli, model, monkeypatch):
     def ask(*options):
-        code = synthetic.Author(4, "new").function().encode()
+        code = synthetic.Author(4, "new").code().encode() * 2
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(code)))
         return cli("who", "-", "--model", model, "--json", *options)
 
@@ -98,3 +103,29 @@ def test_a_folder_that_holds_out_everything(tmp_path):
     synthetic.write_repository(tmp_path, synthetic.team(3, 3))
     with pytest.raises(api.InputError, match="held out"):
         api.who("src", repo=tmp_path)
+
+
+def test_no_share_contradicts_the_probabilities(model, write, tmp_path):
+    random = Random(0)
+    for number in range(12):
+        folder = tmp_path / str(number)
+        for style in random.sample([3, 8, 12, 50, 51, 52], random.randint(1, 3)):
+            write(folder / f"part-{style}", style, random.randint(2, 4))
+    asked = sorted(tmp_path.iterdir())
+    named = 0
+    for prior in (0.5, 0.0001):
+        for answer in api.who(*asked, model=model, prior=prior).targets:
+            stated = {each.author: each.probability for each in answer.candidates}
+            found = {author: share for author, share in shares(answer).items() if author}
+            named += len(found)
+            for author, share in found.items():
+                assert share <= max(stated.get(author, 0), 0.5 * (len(found) > 1)) + 0.005
+    assert named >= 6
+
+
+def test_a_doubted_author_gets_no_large_share(model, write, tmp_path):
+    write(tmp_path, 3, 4)
+    (answer,) = api.who(tmp_path, model=model).targets
+    assert shares(answer)["dev-3"] > 0.9
+    doubted = replace(answer, candidates=[replace(answer.candidates[0], probability=0.07)])
+    assert consistent({"dev-3": 0.8}, doubted) == [Share("dev-3", 0.07), Share(None, 0.93)]

@@ -15,11 +15,6 @@ HOSTILE_NAME = "\"onfocus=window.ran=1 '&lt;b&gt;$^^$漢\u202e{{7*7}}"
 
 
 @pytest.fixture(scope="session")
-def ghost_report(team):
-    return api.report(team, ["ghost", "newcomer"], details=True)
-
-
-@pytest.fixture(scope="session")
 def hostile_report(tmp_path_factory):
     """Every name, address, path, message and file holds markup."""
 

@@ -37,12 +37,21 @@ def test_details_change_no_answer(team, ghost_report):
 
 def test_the_vote_follows_the_commits_and_ends_at_the_answer(team, ghost_report):
     for account in ghost_report.accounts:
-        dossier, best = ghost_report.details.dossiers[account.account], account.candidates[0]
+        details, best = ghost_report.details.dossiers[account.account], account.candidates[0]
         log = git(team, "log", "--reverse", f"--author={account.account}", "--format=%H %s")
-        assert [f"{vote.commit} {vote.subject}" for vote in dossier.votes] == log.splitlines()
-        assert all((v.favours == best.author) == (v.lead >= 0) for v in dossier.votes)
-        ends = [course.probabilities[-1] for course in dossier.courses]
+        assert [f"{vote.commit} {vote.subject}" for vote in details.votes] == log.splitlines()
+        assert all((v.favours == best.author) == (v.lead >= 0) for v in details.votes)
+        ends = [course.probabilities[-1] for course in details.courses]
         assert ends == [each.probability for each in account.candidates[:3]]
+
+
+def test_the_plots_come_from_work_that_the_model_has_not_seen(team, ghost_report, tmp_path):
+    found, refitted = ghost_report.details.evaluation, api.evaluate(team)
+    assert found.accuracy == pytest.approx(refitted.accuracy, abs=0.06)
+    assert (found.candidates, found.chance) == (24, pytest.approx(1 / 24, abs=1e-4))
+    alike = [each for n in range(12) for each in synthetic.changes(f"dev-{n}", 1, 24)]
+    folder = synthetic.write_repository(tmp_path, alike)
+    assert api.report(folder, details=True).details.evaluation.accuracy < 0.25
 
 
 def test_the_error_rate_of_a_match_is_the_calibration_curves(ghost_report):
@@ -52,11 +61,11 @@ def test_the_error_rate_of_a_match_is_the_calibration_curves(ghost_report):
 
 def test_pairs_quote_the_right_people(team, ghost_report):
     for account in ghost_report.accounts:
-        dossier, best = ghost_report.details.dossiers[account.account], account.candidates[0].author
-        assert {(p.channel, p.author) for p in dossier.alike} == {("code", best), ("message", best)}
-        assert len({pair.theirs.place for pair in dossier.alike}) == 4
-        assert best not in {pair.author for pair in dossier.against}
-        for pair in dossier.alike + dossier.against:
+        details, best = ghost_report.details.dossiers[account.account], account.candidates[0].author
+        assert {(p.channel, p.author) for p in details.alike} == {("code", best), ("message", best)}
+        assert len({pair.theirs.place for pair in details.alike}) == 4
+        assert best not in {pair.author for pair in details.against}
+        for pair in details.alike + details.against:
             for found, author in ((pair.own, account.account), (pair.theirs, pair.author)):
                 place = found.place
                 assert git(team, "log", "-1", "--format=%ae", place.commit).strip() == author
@@ -67,12 +76,12 @@ def test_pairs_quote_the_right_people(team, ghost_report):
 
 
 def test_marks_are_habits_of_the_explanation_that_both_sides_show(ghost_report):
-    dossier = ghost_report.details.dossiers[GHOST]
-    named = {each.name for each in dossier.explanation.habits + dossier.explanation.words}
-    for pair in dossier.alike:
+    details = ghost_report.details.dossiers[GHOST]
+    named = {each.name for each in details.explanation.habits + details.explanation.words}
+    for pair in details.alike:
         own, theirs = ({mark.name for mark in side.marks} for side in (pair.own, pair.theirs))
         assert own == theirs <= named
-    assert any(pair.own.marks for pair in dossier.alike)
+    assert any(pair.own.marks for pair in details.alike)
 
 
 def test_explain_lists_habits_in_the_terminal_and_in_json(cli, small):
@@ -121,10 +130,9 @@ def test_evidence_and_age_are_binned():
 def test_the_command_writes_the_same_bytes_as_python_whatever_the_settings(
     team, ghost_report, tmp_path
 ):
-    (tmp_path / "matplotlibrc").write_text("font.size: 30\naxes.facecolor: red\n")
     command = [sys.executable, "-m", "gitblame_attrib", "report", team, "--json", "--jobs", "1"]
     command += ["--account", "ghost", "--account", "newcomer", "--html", tmp_path / "command.html"]
-    settings = {"PYTHONHASHSEED": "7", "MATPLOTLIBRC": str(tmp_path), "TZ": "Asia/Tokyo"}
+    settings = {"PYTHONHASHSEED": "7", "TZ": "Asia/Tokyo"}
     printed = subprocess.check_output(command, env=os.environ | settings)
     assert json.loads(printed)["details"]["dossiers"][GHOST]["featured"]
     api.write_html(ghost_report, tmp_path / "python.html")
@@ -136,7 +144,7 @@ def test_a_plain_report_loads_nothing_for_pages(small):
         "import sys; from gitblame_attrib import api; api.report(sys.argv[1]); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code, small], text=True).split()
-    assert "scipy" in loaded and not {"matplotlib", "jinja2"} & set(loaded)
+    assert "scipy" in loaded and "jinja2" not in loaded
 
 
 @pytest.mark.parametrize("more", [(), ("--account", "ghost"), ("--channels", "message")])
@@ -145,7 +153,7 @@ def test_two_accounts_alone_get_no_match(cli, tmp_path, more):
     folder = synthetic.write_repository(tmp_path / "two", history)
     assert cli("report", folder, "--html", tmp_path / "a.html", *more).status == 0
     page = (tmp_path / "a.html").read_text()
-    assert "No match is named" in page and "writes like" not in page
+    assert "too few authors to compare with" in page and "the work of" not in page
 
 
 def test_a_saved_model_has_no_text_of_absent_candidates(small, tmp_path):
