@@ -48,7 +48,7 @@ def trials_of(repositories: list[Path]) -> Iterator[tuple[bool, Trials | None]]:
 
 
 def at_home(cohorts: Sequence[CohortFit]) -> Trials | None:
-    """Less the pairs of authors that the present coefficients take for one person."""
+    """Less the pairs of authors who are taken for one person."""
     default = calibration.Calibrator.default(CHANNELS, away=False)
     return calibrate(default, trials, cohorts)[1] if (trials := home_trials(cohorts)) else None
 

@@ -30,7 +30,6 @@ MIN_PEOPLE = 5
 _PEOPLE_TO_CHECK = 10
 """With fewer than this they do too, unless the trials clearly call for others."""
 DEFAULTS_FILE = "default_coefficients.json"
-_ADJUSTED = ("questioned", "known")
 _STEPS = (0, 0.125, 0.25, 0.5, 1)
 _PENALTY = 0.3
 """On the size of each change, in units of its predictor's."""
@@ -82,13 +81,12 @@ class Calibrator:
         return fit_coefficients(table @ directions.T, trials, _PENALTY, fixed) @ directions
 
     def _adjustments(self) -> Reals:
-        """Changes of the coefficients: the strength of each channel, and a few single terms."""
+        """Changes of the coefficients: the strength of each channel, and the intercept."""
         groups = [[name for name in self.names if name.startswith(f"{c}:")] for c in self.channels]
         scaled = [
             np.isin(self.names, group) * self.coefficients[-1] for group in (*groups, ACTIVITY)
         ]
-        single = ["intercept", *(f"{c}: {term}" for c in self.channels for term in _ADJUSTED)]
-        return np.array([*scaled, *(np.equal(self.names, name) for name in single)], float)
+        return np.array([*scaled, np.equal(self.names, "intercept")], float)
 
     def log_ratios(self, statistics: Statistics, authors: Indices) -> tuple[Floats, Floats]:
         """From style and from activity, by row and candidate. `authors` has each row's own."""

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,7 +16,6 @@ GAP_SECONDS = 14 * 86_400
 """Known work ends this long before questioned work, or a patch series would pass for style."""
 _WINDOWS = (8, 4, 16, 8, 2, 24, 8)
 _PARTS = (1, 2, 1, 4, 1, 3)
-_FILES_KEPT = (None, 1, None, None, 2)
 _WINDOWS_PER_AUTHOR = 4
 _LEAST_KEPT, _KEPT_SHARE = 2, 0.5
 """An author who is left with much less than they have would be harder to find than in earnest."""
@@ -66,15 +66,21 @@ def splits_by_time(known: KnownSamples) -> list[Split]:
     gap, splits = gap_for(known.times), []
     for turn, own in enumerate(known.by_author()):
         here = own[known.sources[own] == known.sources[own[-1]]]
-        least = max(_LEAST_KEPT, int(np.ceil(len(here) * _KEPT_SHARE)))
-        times = known.times[here]
+        least, times = max(_LEAST_KEPT, int(np.ceil(len(here) * _KEPT_SHARE))), known.times[here]
+        if np.isnan(times[0]):
+            splits += _splits_of_files(here, least, turn)
+            continue
         kept = [known_before(times, start, gap) for start in range(len(here))]
         for start, accounts in windows(here, turn, first=bisect_left(kept, least)):
-            hidden = here[kept[start] :]
-            if np.isnan(times[0]):  # files need no gap, and some are set beside only one or two
-                hidden = here[_FILES_KEPT[turn % len(_FILES_KEPT)] or start :]
-            splits.append(Split(hidden, accounts))
+            splits.append(Split(here[kept[start] :], accounts))
     return splits
+
+
+def _splits_of_files(files: Indices, half: int, turn: int) -> Iterator[Split]:
+    """Files need no gap. The last is set beside all others, beside half, and beside one or two."""
+    for kept in sorted({len(files) - 1, half, 1 + turn % 2} - {0}):
+        for _, accounts in islice(windows(files, turn, first=kept), 1):
+            yield Split(files[kept:], accounts)
 
 
 def windows(rows: Indices, turn: int, first: int = 0) -> Iterator[tuple[int, list[Indices]]]:

@@ -51,12 +51,15 @@ def estimate_prior(means: Reals) -> float:
 def link_probabilities(ratios: Reals, prior: float) -> Reals:
     """For each pair of accounts, the probability of one author.
 
-    A pair is less likely where one of the two has a good match that the other lacks.
+    A pair is less likely where one of the two has a good match that the other lacks, unless
+    that rival has a better match elsewhere.
     """
     odds = ratios * prior / max(len(ratios) - 1, 1)
     apart = (1 / (1 + odds)).astype(np.float32)
     np.fill_diagonal(apart, 0)
-    rest = 1 - prior + np.minimum(odds, _STRONGEST_RIVAL).astype(np.float32) @ apart
+    rivals = np.minimum(odds, _STRONGEST_RIVAL).astype(np.float32)
+    taken = np.maximum(1 - prior + rivals @ apart, 1).T
+    rest = 1 - prior + (rivals / taken) @ apart
     return np.asarray(odds / np.maximum(odds + np.sqrt(rest * rest.T), 1e-30))
 
 

@@ -1,58 +1,51 @@
 """Calibrates on trials in which some "different" authors are one person.
 
 As a stranger, each of them would be matched by the other, and so teach the calibration to doubt
-just the links that it is there to find. Links and calibration are therefore estimated in turns.
+just the links that it is there to find. Such pairs are left out. They are found by a test that owes
+nothing to the fit, or mere look-alikes would argue themselves out of the trials.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy import sparse
 
-from gitblame_attrib.model import priors
-from gitblame_attrib.model.arrays import Reals
+from gitblame_attrib.model.arrays import Indices
 from gitblame_attrib.model.calibration import Calibrator
 from gitblame_attrib.model.classifier import compare_with_cohort
 from gitblame_attrib.model.cohort_fit import CohortFit
 from gitblame_attrib.model.trials import Trials
 
-_ROUNDS = 3
-_LEAST_LINK = 0.01
+_AS_HIGH = 0.75
 
 
 def calibrate(
     default: Calibrator, trials: Trials, fits: Sequence[CohortFit]
 ) -> tuple[Calibrator, Trials]:
-    """The calibrator for candidates at home, and the trials as they were weighted for it."""
-    calibrator, weighted = default, trials
-    for turn in range(_ROUNDS):
-        weighted = trials.discounted(_links(calibrator, fits, first=not turn))
-        if (calibrator := default.fitted(weighted)) is default:
-            break
-    return calibrator, weighted
+    """The calibrator for candidates at home, and the trials that it was fitted to."""
+    known, pairs = trials[~trials.stranger], (p for f in fits for p in _favourites(default, f))
+    kept = trials.without([p for p in pairs if _indistinguishable(known, default.channels, p)])
+    return default.fitted(kept), kept
 
 
-def _links(calibrator: Calibrator, fits: Sequence[CohortFit], *, first: bool) -> Any:
-    """For each pair of authors of a cohort, the probability that they are one person."""
-    size = max(fit.cohort.authors[-1] for fit in fits) + 1
-    linked = sparse.csr_array((size, size))
-    for fit in fits:
-        ratios, authors = _ratios(calibrator, fit), fit.cohort.authors
-        if first:  # the defaults may be too weak to find any, so all mutual favourites are taken
-            best = ratios == ratios.max(axis=1, keepdims=True)
-            stated = (best & best.T & (ratios > 0)).astype(float)
-        else:
-            prior = priors.estimate_prior(ratios.sum(axis=1) / max(len(ratios) - 1, 1))
-            stated = priors.link_probabilities(ratios, prior)
-        rows, columns = np.nonzero(stated >= _LEAST_LINK)
-        cells = stated[rows, columns], (authors[rows], authors[columns])
-        linked = linked.maximum(sparse.csr_array(cells, shape=linked.shape))
-    return linked
-
-
-def _ratios(calibrator: Calibrator, fit: CohortFit) -> Reals:
+def _favourites(calibrator: Calibrator, fit: CohortFit) -> Iterator[Indices]:
+    """The pairs of authors who are each other's best candidate."""
     first, counts = fit.firsts, fit.cohort.counts.sum(axis=0)
     calibrators = calibrator, Calibrator.default(calibrator.channels, away=True)
     one = compare_with_cohort(fit.cohort, calibrators, fit.accounts, first.sources, first.authors)
-    return priors.pair_ratios(one.averaged_with(one.transposed(), counts, counts[:, None]).total)
+    both = one.averaged_with(one.transposed(), counts, counts[:, None]).total
+    best = np.nan_to_num(both, nan=-np.inf).argmax(axis=1)
+    return (first.authors[[a, b]] for a, b in enumerate(best) if a < b and best[b] == a)
+
+
+def _indistinguishable(known: Trials, channels: Sequence[str], pair: Indices) -> bool:
+    """Whether two authors' held-out work scores nearly as high for the other as for its own."""
+    own = known[np.isin(known.person, pair)]
+    is_other = np.isin(own.candidates, pair) & (own.shares > 0)
+    is_other[:, 0] = False
+    scores, amounts = (
+        np.sum([own.statistics[f"{channel} {name}"] for channel in channels], axis=0)
+        for name in ("z", "known")
+    )
+    weights = amounts[:, 0] ** 2  # an author who was cut down to little scores too low
+    theirs, ours = weights @ (scores * is_other).sum(axis=1), weights @ scores[:, 0]
+    return bool(theirs > _AS_HIGH * ours > 0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -51,14 +50,14 @@ class Trials:
         joined = {name: np.concatenate([s[name] for s in statistics]) for name in statistics[0]}
         return cls(joined, *map(np.concatenate, others))
 
-    def discounted(self, linked: Any) -> "Trials":
-        """Without the candidates who are the account's author under another name.
-
-        `linked` is a sparse matrix with the probability of that for each pair of authors.
-        """
-        people = np.broadcast_to(self.person[:, None], self.candidates.shape)
-        distinct = 1 - 0.999 * linked[people.ravel(), self.candidates.ravel()].reshape(people.shape)
-        shares, chances = (_normalized(each * distinct) for each in (self.shares, self.chances))
+    def without(self, pairs: Sequence[Indices]) -> "Trials":
+        """In which neither author of a pair is a candidate for the other's work."""
+        partners = np.full(self.candidates.max(initial=self.person.max()) + 1, -1)
+        for one, other in pairs:
+            if max(one, other) < len(partners):
+                partners[[one, other]] = other, one
+        kept = self.candidates != partners[self.person, None]
+        shares, chances = (_normalized(each * kept) for each in (self.shares, self.chances))
         return replace(self, shares=shares, chances=chances)
 
     def having(self, channels: Sequence[str]) -> "Trials":

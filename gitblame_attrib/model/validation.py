@@ -36,8 +36,7 @@ class Validation:
     @classmethod
     def of(cls, trials: Trials, log_ratios: Reals) -> "Validation":
         ratios = ratios_of(log_ratios) * (trials.shares > 0)
-        # A candidate who is probably the account's own second identity is no look-alike.
-        best = (ratios * (trials.shares > trials.shares[:, :8].max(axis=1)[:, None] / 2)).argmax(1)
+        best = ratios.argmax(axis=1)
         rows, parts = np.arange(len(trials)), ratios * trials.shares
         return cls(
             ratios[rows, best],
