@@ -63,7 +63,8 @@ def known_before(times: Reals, start: int, gap: float) -> int:
 
 def splits_by_time(known: KnownSamples) -> list[Split]:
     """Windows of each author's work in a source, from the newest back to the middle."""
-    gap, splits = gap_for(known.times), []
+    gap = gap_for(known.times)
+    splits: list[Split] = []
     for turn, own in enumerate(known.by_author()):
         here = own[known.sources[own] == known.sources[own[-1]]]
         least, times = max(_LEAST_KEPT, int(np.ceil(len(here) * _KEPT_SHARE))), known.times[here]
