@@ -29,6 +29,7 @@ from gitblame_attrib.model.work import ANYWHERE, ELSEWHERE
 from gitblame_attrib.snippet import Sample, Snippet
 from gitblame_attrib.text import to_text
 
+_ELSEWHERE = "The candidates may come from --repo, --known or --model."
 _LOOSE_NOTE = (
     "Code that no repository tracks is judged as if it were written for the model's own project;"
     " for code from elsewhere the probabilities are too sure."
@@ -102,10 +103,10 @@ def _home(reader: TargetReader, targets: Sequence[Target], *, needed: bool) -> R
     """The current repository, or outside of one, that of the first target that has one."""
     try:
         return reader.repository
-    except InputError:
+    except InputError as error:
         home = next((target.repository for target in targets if target.repository), None)
         if needed and not home:
-            raise
+            raise InputError(f"{error} {_ELSEWHERE}") from None
         return home
 
 

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -133,7 +132,9 @@ def one_source(repo: str | None, given: str | None) -> str:
 
 def locate(target: str, repo: Path) -> str:
     """A target is taken from the repository, unless it starts with a dot or is only here."""
-    path = re.sub(r":\d+([-,]\d+)?$", "", target)
+    from gitblame_attrib.corpus.targets import split_span
+
+    path = split_span(target)[0]
     only_here = path.partition("/")[0] in (".", "..") or not os.path.exists(repo / path)
     if repo != Path() and only_here and os.path.exists(path):
         return os.path.abspath(target)

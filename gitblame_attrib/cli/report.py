@@ -5,6 +5,7 @@ import click
 
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
+from gitblame_attrib.errors import InputError
 
 _EXAMPLES = """\b
 Examples:
@@ -46,9 +47,13 @@ def command(
     options: Options,
 ) -> None:
     """Tell who is behind the accounts of REPO, a path or a git URL."""
+    from gitblame_attrib.corpus.targets import split_span
     from gitblame_attrib.evaluation.detailed_report import report
+    from gitblame_attrib.features.languages import language_of
     from gitblame_attrib.output.accounts import print_report
 
+    if source and language_of(path := split_span(source)[0]) and Path(path).is_file():
+        raise InputError(f"{source} is a file; ask who wrote it with `blame-attrib who {source}`.")
     result = report(
         shared.one_source(repo, source),
         account,

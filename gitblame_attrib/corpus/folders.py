@@ -178,8 +178,8 @@ class AuthorFolders:
         if self._root.is_dir() and any(map(language_of, entries(self._root)[1])):
             return InputError(
                 f"{self._root.absolute()} is not a git repository, and its source files are in no"
-                " author's folder; put each person's files in a subfolder named after them (as"
-                " dev-1/main.c), or judge single files with `who FILE --known SOURCE`."
+                " author's folder; put each person's files in a subfolder named after them, as"
+                " in dev-1/main.c."
             )
         remedy = "run this in a clone, or name one"
         if left_out.NOT_SOURCE in self.left_out.files.values():

@@ -13,7 +13,7 @@ from gitblame_attrib.features.languages import LANGUAGES
 if TYPE_CHECKING:
     from gitblame_attrib.corpus.gathering import Corpus
 
-_MORE_PEOPLE = "add other people's repositories with `report --known` or `train`"
+_MORE_PEOPLE = "add other people's work with --known"
 _OWN_WORK = "add a source with code that people wrote by themselves"
 _REMEDIES = REMEDIES | {
     left_out.EXCLUDED: "check --include and --exclude",

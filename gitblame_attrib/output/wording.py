@@ -21,7 +21,7 @@ from gitblame_attrib.attribution.results import (
     Who,
     weakest_match,
 )
-from gitblame_attrib.attribution.verification import Verification
+from gitblame_attrib.attribution.verification import NO_BACKGROUND, Verification
 from gitblame_attrib.evaluation.metrics import Evaluation
 from gitblame_attrib.output.text import chance, count, percent
 from gitblame_attrib.snippet import ACTIVITY, MESSAGE
@@ -43,6 +43,7 @@ RATIO_MEANS = "Evidence is how much likelier the work is with one author than wi
 SHARES_MEAN = "the probabilities above are for one author of the whole"
 _CAVEATS = {
     verdicts.NO_EVIDENCE: "nothing of its own is left to compare",
+    NO_BACKGROUND: "there is no work of other people to compare with",
     verdicts.SEEN: "the saved model has seen it in training",
     verdicts.OTHER_LANGUAGE: "the known work is in other languages",
     verdicts.TOO_FEW_AUTHORS: "there are too few authors to compare with",
@@ -259,8 +260,8 @@ def evaluation(result: Evaluation) -> str:
     how = _SPLITS.get(result.split, "on held-out samples") + " (flattering)" * result.flattering
     return (
         f"Tested {how}, attribution named the right one of {count(result.candidates, 'candidate')}"
-        f" for {percent(result.accuracy)} of {count(result.samples, 'single sample')} and was wrong"
-        f" for the rest; guessing would be right for {percent(result.chance)}."
+        f" for {percent(result.accuracy)} of {count(result.samples, 'single sample')};"
+        f" guessing would be right for {percent(result.chance)}."
     )
 
 

@@ -86,3 +86,10 @@ def test_for_two_files_known_is_the_background(cli, small, corpus, monkeypatch):
         cli("verify", *files, f, corpus, "--json").json for f in ("--known", "--background")
     )
     assert known == background
+
+
+def test_an_error_gives_the_remedy_for_the_case(cli, tmp_path, monkeypatch):
+    (tmp_path / "a.c").write_text(synthetic.Author(2).code())
+    monkeypatch.chdir(tmp_path)
+    assert "`blame-attrib who a.c:1-3`" in cli("a.c:1-3").err
+    assert "--repo, --known or --model" in cli("who", "a.c").err

@@ -61,7 +61,7 @@ def test_no_probability_where_none_can_be_calibrated(crowd, write, tmp_path):
     }
     for caveat, result in cases.items():
         assert (result.caveat, result.probability, result.verdict) == (caveat, None, "unsure")
-    assert "--background" in cases["no background"].notes[0]
+    assert "--known" in cases["no background"].notes[0]
 
 
 def test_another_field_in_the_same_language_gets_no_probability(crowd):
