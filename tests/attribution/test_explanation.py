@@ -87,7 +87,9 @@ def test_a_saved_model_explains_the_same(model, tmp_path):
 
 def test_who_explains_a_file_with_a_saved_model(model, tmp_path, cli):
     model.save(tmp_path / "model")
-    (tmp_path / "a.c").write_text(synthetic.Author(3, "file").code())
+    (tmp_path / "a.c").write_text(
+        synthetic.Author(3, "file").code() + synthetic.Author(3, "more").code()
+    )
     asked = "who", tmp_path / "a.c", "--model", tmp_path / "model"
     assert cli(*asked, "--json").json["targets"][0]["explanation"] is None
     found = cli(*asked, "--explain", "--json").json["targets"][0]

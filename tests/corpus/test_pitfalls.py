@@ -298,6 +298,7 @@ def test_escape_codes_and_markup_stay_text(repo, cli):
     repo.commit("dev-2", {"b.c": TWO})
     repo.commit("dev-3", {"c.c": THREE})
     out = cli(repo.path).out + cli(repo.path, "--account", "dev-1").out
+    out += cli("blame", "\x1b[2J[bold].c", "--repo", repo.path).out
     assert "\x1b" not in out
     assert "\\x1b[31m[red]x@" in out
     assert "\\x1b[2J[bold].c" in out
