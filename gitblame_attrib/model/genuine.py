@@ -1,7 +1,8 @@
 """Is this work its claimed author's? Its p-value is its rank among genuine held-out changes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,10 @@ FEWEST_COMMITS, FEWEST_FILES = 5, 2
 _SIZES = (1, 2, 4, 8, 16)
 _SIZE_BANDS, _KNOWN_BANDS = (2, 3, 6, 12), (10,)
 """Where a band starts. A change is ranked among those in its own bands."""
-_BLOCK, _BLOCKS, _FILE_WINDOWS, _MOST_AUTHORS = 4, 4, 8, 150
-_NEW_OFFSET_WEIGHT = 0.6
+_BLOCK, _BLOCKS, _FILE_WINDOWS, _MOST_AUTHORS = 4, 6, 8, 250
+_NEW_OFFSET_WEIGHT, _HOUR_WEIGHT, _LEAD_WEIGHT = 0.5, 0.4, 0.4
+_HALF_LIFE, _AVERAGE_SAMPLES = 12, 4
+"""An author's lead is taken mostly from their nearest samples, and a few imagined average ones."""
 _DEFAULT_CHANGES = 20
 """The default distribution counts as this many held-out changes."""
 _HEAVY_TAIL = -4
@@ -32,6 +35,12 @@ _HEAVY_TAIL = -4
 class GenuineChanges:
     """One entry for each, scored against its own author by ridges that had not seen it."""
 
+    author: Reals
+    place: Reals
+    """Of its first sample among the author's."""
+    first_hidden: Reals
+    last_hidden: Reals
+    """The places of the author's samples that were held out with it."""
     samples: Reals
     known: Reals
     """The samples that its author was left with."""
@@ -40,8 +49,9 @@ class GenuineChanges:
     """Log likelihood ratios."""
 
     @classmethod
-    def none(cls) -> "GenuineChanges":
-        return cls(*np.empty((4, 0)))
+    def of(cls, tables: Iterable[Reals] = ()) -> "GenuineChanges":
+        """Each table has the fields as its rows."""
+        return cls(*np.hstack([np.empty((len(fields(cls)), 0)), *tables]))
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -49,13 +59,41 @@ class GenuineChanges:
     def without_activity(self) -> "GenuineChanges":
         return replace(self, activity=np.zeros(len(self)))
 
-    def p_value(self, log_ratio: float, samples: int, known: int) -> float:
-        """The share of changes of like size, by authors as well known, that score no higher."""
-        alike = np.digitize(self.samples, _SIZE_BANDS) == np.digitize(samples, _SIZE_BANDS)
-        alike &= np.digitize(self.known, _KNOWN_BANDS) == np.digitize(known, _KNOWN_BANDS)
-        as_low = ((self.style + self.activity)[alike] <= log_ratio).sum()
-        expected = _DEFAULT_CHANGES * default_p_value(log_ratio, samples)
-        return float((as_low + expected) / (alike.sum() + _DEFAULT_CHANGES))
+    def p_values(self, log_ratios: Floats, samples: Indices, author: int, known: int) -> Reals:
+        """The share of changes of like size, by authors as well known, that score no higher.
+
+        A low ratio says more where the author's own work usually scores high, so each score is
+        taken less a part of that lead.
+        """
+        newest = np.array([self.place[self.author == author].max(initial=0) + 1])
+        scores = log_ratios - self._leads(author, newest, newest)
+        as_low, alike = np.zeros((2, len(scores)))
+        as_known = np.digitize(self.known, _KNOWN_BANDS) == np.digitize(known, _KNOWN_BANDS)
+        ours, theirs = (np.digitize(each, _SIZE_BANDS) for each in (samples, self.samples))
+        for band in np.unique(ours):
+            ranked = np.sort(self._scores[as_known & (theirs == band)])
+            as_low[ours == band] = np.searchsorted(ranked, scores[ours == band], side="right")
+            alike[ours == band] = len(ranked)
+        expected = _DEFAULT_CHANGES * default_p_values(scores, samples)
+        return np.asarray((as_low + expected) / (alike + _DEFAULT_CHANGES))
+
+    @cached_property
+    def _scores(self) -> Reals:
+        scores = self.style + self.activity
+        for author in np.unique(self.author):
+            own = self.author == author
+            scores[own] -= self._leads(author, self.first_hidden[own], self.last_hidden[own])
+        return scores
+
+    def _leads(self, author: float, first: Reals, last: Reals) -> Reals:
+        """By how much the author's single samples outside each span outscore everybody's."""
+        single = self.samples == 1
+        if not (own := single & (self.author == author)).any():
+            return np.zeros(len(first))
+        distances = np.maximum(first[:, None] - self.place[own], self.place[own] - last[:, None])
+        weights = 0.5 ** (distances / _HALF_LIFE) * (distances > 0)
+        leads = weights @ (self.style[own] - self.style[single].mean())
+        return np.asarray(_LEAD_WEIGHT * leads / (weights.sum(axis=1) + _AVERAGE_SAMPLES))
 
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         return {f"{prefix}/{name}": values for name, values in vars(self).items() if len(self)}
@@ -63,32 +101,38 @@ class GenuineChanges:
     @classmethod
     def load(cls, archive: Archive, prefix: str) -> "GenuineChanges":
         if f"{prefix}/samples" not in archive:
-            return cls.none()
+            return cls.of()
         found = [archive.array(f"{prefix}/{each.name}", np.float64, None) for each in fields(cls)]
         require(len(set(map(len, found))) == 1)
         return cls(*found)
 
 
-def default_p_value(log_ratio: float, samples: int) -> float:
+def default_p_values(log_ratios: Reals, samples: Indices) -> Reals:
     """For a project with too few changes of its own to hold out.
 
     A true likelihood ratio falls to r or less for at most a share r of genuine work. Measured, the
     share is under half of that, and less for several samples; but far out it shrinks more slowly.
     """
-    tempered = max(log_ratio, (log_ratio + _HEAVY_TAIL) / 2)
-    return min(float(np.exp(min(tempered, 9)) / 2 / np.sqrt(min(samples, 4))), 1.0)
+    tempered = np.maximum(log_ratios, (log_ratios + _HEAVY_TAIL) / 2)
+    return np.asarray(np.exp(np.minimum(tempered - np.log(2 * samples.clip(max=4)), 0)))
 
 
-def new_offset_term(questioned: Floats, known: Floats) -> Floats:
+def unusual_times(questioned: Floats, known: Floats, population: Floats) -> Floats:
     """Added to activity's log ratio, for pairs of summed histograms.
 
-    The classifier makes little of another offset, and nothing of UTC, which a pseudonym may hide
-    behind. Under a person's own name it is unusual, the more so the steadier they have been.
+    The classifier makes little of another offset or hour, and nothing of UTC, which a pseudonym
+    may hide behind. Under a person's own name they are unusual, the more so the steadier they were.
     """
     ours, theirs = activity.offsets(questioned), activity.offsets(known)
-    new = (ours * (theirs == 0)).sum(axis=-1) / ours.sum(axis=-1).clip(1e-6)
-    steadiness = np.log1p(theirs.sum(axis=-1) / (theirs > 0).sum(axis=-1).clip(1))
-    return np.asarray(-_NEW_OFFSET_WEIGHT * new * steadiness)
+    commits, earlier = ours.sum(axis=-1).clip(1e-6), theirs.sum(axis=-1, keepdims=True)
+    new = (ours * (theirs == 0)).sum(axis=-1) / commits
+    steadiness = np.log1p(earlier[..., 0] / (theirs > 0).sum(axis=-1).clip(1))
+    hours = activity.utc_hours(population)
+    usual = (hours / hours.sum(axis=1, keepdims=True).clip(1e-6)).sum(axis=0) + 1 / 24
+    usual /= usual.sum()
+    likelier = np.log((activity.utc_hours(known) / usual + 2) / (earlier + 2))
+    at_own_hours = (activity.utc_hours(questioned) * likelier).sum(axis=-1) / np.sqrt(commits)
+    return np.asarray(_HOUR_WEIGHT * at_own_hours - _NEW_OFFSET_WEIGHT * new * steadiness)
 
 
 def hold_out_genuine(
@@ -99,10 +143,7 @@ def hold_out_genuine(
     most = _MOST_AUTHORS // len(fitted.cohorts) + 1
     with one_thread_for_sums():
         parts = [found for fit in fitted.cohorts if (found := _of_cohort(fit, calibrators, most))]
-    return {
-        each: GenuineChanges(*np.hstack([np.empty((4, 0)), *(part[each] for part in parts)]))
-        for each in channel_sets
-    }
+    return {each: GenuineChanges.of(part[each] for part in parts) for each in channel_sets}
 
 
 def _of_cohort(
@@ -111,11 +152,12 @@ def _of_cohort(
     """The fields of `GenuineChanges`, as the rows of a matrix."""
     cohort, gap = fit.cohort, holdout.gap_for(fit.known.times)
     splits = [list(_splits(own, fit.known.times[own], gap)) for own in fit.rows]
-    pooled, changes, kept = [], [], []
+    pooled, changes, kept, places = [], [], [], []
     for hidden, groups in (s for own in holdout.evenly([*filter(None, splits)], most) for s in own):
         own = fit.rows[np.searchsorted(cohort.authors, fit.known.authors[hidden[0]])]
         pooled.append(fit.held_out(hidden).pooled([each - hidden[0] for each in groups]))
         changes += groups
+        places += [np.array([each[0], hidden[0], hidden[-1]]) - own[0] for each in groups]
         kept += [own[(own < hidden[0]) | (own > hidden[-1])]] * len(groups)
     if not changes or len(cohort) < 2:
         return {}
@@ -135,11 +177,13 @@ def _of_cohort(
     ours = np.add.reduceat(histograms, np.cumsum(samples) - samples)
     theirs = fit.samples.pooled(kept).activity
     found |= activity.compare(ours, theirs[:, None], cohort.activity)
-    rows = {}
+    extra, rows = unusual_times(ours, theirs, cohort.activity), {}
     for channels, calibrator in calibrators.items():
         style, times = (each[:, 0] for each in calibrator.log_ratios(found, first.authors))
         has_text = sum(found[f"{name} questioned"][:, 0] for name in channels) > 0
-        table = np.array([samples, known, style, times + new_offset_term(ours, theirs)], float)
+        table = np.vstack(
+            [first.authors, np.transpose(places), samples, known, style, times + extra]
+        )
         rows[channels] = table[:, has_text]
     return rows
 

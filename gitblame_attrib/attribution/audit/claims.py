@@ -41,6 +41,8 @@ class Claim:
     can give itself such a reason."""
     left_out: Mapping[str, str] = field(default_factory=dict)
     """The reason for each source file that is not judged."""
+    changed_lines: int = 0
+    """Those that a commit adds and removes, or for a long one some of them."""
     subject: str = ""
     path: str | None = None
     """A file that it changed, for tools that need a place."""

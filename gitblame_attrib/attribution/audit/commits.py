@@ -21,12 +21,15 @@ from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.readers import Reader, SourceInfo
 from gitblame_attrib.corpus.refusals import nothing_left
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.git.command import GitError
+from gitblame_attrib.git.repository import Repository, as_lines
 from gitblame_attrib.model.genuine import FEWEST_COMMITS
 from gitblame_attrib.model.work import ELSEWHERE
 from gitblame_attrib.text import to_text
 
 _REVERTED = re.compile(rb"This reverts commit ([0-9a-f]{7,})")
+_LONG = 20
+"""A commit with this many new lines is not tiny, so git need not count the rest."""
 _NOT_NEW = (left_out.MOVED, left_out.REFORMATTED)
 
 
@@ -169,6 +172,8 @@ def _read(
     changes = read_changes(trusted, [each.id for each in wanted], options.paths, options.workers)
     blobs = {path: blob for read in changes.values() for path, blob in read.blobs.items()}
     reasons = reasons_to_leave_out(trusted, blobs, options.paths)
+    short = [c for c in wanted if sum(s.line_count for s in changes[c.id].change.snippets) < _LONG]
+    lines = _changed_lines(trusted, short)
     for commit in wanted:
         read, claim = changes[commit.id], claims[commit.id]
         skipped = {e.path: e.reason for e in read.change.dropped if e.reason not in _NOT_NEW}
@@ -179,8 +184,31 @@ def _read(
         message = message_snippet(commit.message, commit.id)
         sample = make_sample(commit, claim.author, code + [message] * bool(message.text))
         path = next(iter([*(each.path for each in code), *read.blobs]), None)
-        claims[commit.id] = replace(claim, sample=sample, left_out=skipped, path=path)
+        claims[commit.id] = replace(
+            claim,
+            sample=sample,
+            left_out=skipped,
+            changed_lines=lines.get(commit.id, _LONG),
+            path=path,
+        )
     return list(claims.values())
+
+
+def _changed_lines(repository: Repository, commits: Sequence[Commit]) -> Counter[str]:
+    options, ids = ("-r", "--root", "--stdin", "--numstat"), as_lines(each.id for each in commits)
+    try:
+        rows = repository.git.run("diff-tree", *options, stdin=ids).splitlines()
+    except GitError as error:
+        if not error.lacks_object:
+            raise
+        return Counter()  # a source file that is missing is refused with its remedy
+    lines, commit = Counter[str](), ""
+    for fields in (row.split(b"\t") for row in rows):
+        if len(fields) == 1:
+            commit = fields[0].decode()
+        else:
+            lines[commit] += sum(int(each) for each in fields[:2] if each.isdigit())
+    return lines
 
 
 def _own_changes(repository: Repository, merge: Commit) -> list[str]:

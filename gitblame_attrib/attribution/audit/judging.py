@@ -46,7 +46,7 @@ def judge(
     samples = [each.sample for each in scored if each.sample]
     stretch, threshold = range(len(samples)), scan_threshold or false_alarms
     runs = takeover.windows(len(samples)) if scan_threshold else [stretch]
-    scores = author.score(samples, work, [*(range(n, n + 1) for n in stretch), *runs])
+    scores = author.score(scored, work, [*(range(n, n + 1) for n in stretch), *runs])
     singles, whole = scores[: len(samples)], scores[-1]
     if scan_threshold:
         whole, stretch = takeover.most_unusual(runs, scores[len(samples) :], singles) or (

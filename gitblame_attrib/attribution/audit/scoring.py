@@ -17,13 +17,13 @@ from gitblame_attrib.model.genuine import (
     FEWEST_COMMITS,
     FEWEST_FILES,
     GenuineChanges,
-    new_offset_term,
+    unusual_times,
 )
 from gitblame_attrib.model.work import Work
-from gitblame_attrib.snippet import ACTIVITY, CODE, Sample, squeeze
+from gitblame_attrib.snippet import ACTIVITY, CODE, squeeze
 
-LEAST_BYTES = 60
-"""Of code and message together, without white space."""
+_LEAST_BYTES, _ENOUGH_BYTES, _FEWEST_LINES = 12, 70, 5
+"""Of code and message, without white space. In between, it must change this many lines."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class ClaimedAuthor:
         model = self.comparer.model
         found = model.baseline.genuine.get(self.comparer.text_channels)
         if found is None or model.classifier.is_away(self.source)[self.number]:
-            return GenuineChanges.none()
+            return GenuineChanges.of()
         return found if ACTIVITY in self.comparer.channels else found.without_activity()
 
     def comparable(self, claim: Claim) -> Claim:
@@ -88,23 +88,28 @@ class ClaimedAuthor:
         )
 
     def score(
-        self, samples: Sequence[Sample], work: Work, groups: Sequence[range]
+        self, claims: Sequence[Claim], work: Work, groups: Sequence[range]
     ) -> list[ClaimScore | None]:
-        """Each group of the samples, whose scores are the rows of `work`. None for a tiny one."""
+        """Each group of the claims, whose scores are the rows of `work`. None for a tiny one."""
+        samples = [each.sample for each in claims if each.sample]
         times, offsets = times_and_offsets(samples, self.comparer.channels)
-        histograms = [
-            activity.histograms(times[each], offsets[each]).sum(axis=0) for each in groups
-        ]
+        histograms = [activity.histograms(times[g], offsets[g]).sum(axis=0) for g in groups]
         pooled = replace(work.pooled(groups), activity=np.array(histograms))
         ratios = self.comparer.compare_pooled(pooled, [Question((), self.source)] * len(groups))
-        ratios.activity[:, self.number] += new_offset_term(pooled.activity, self.activity)
-        sizes = np.array([sum(len(squeeze(p.text)) for p in each.snippets) for each in samples])
-        scores: list[ClaimScore | None] = []
-        for row, group in enumerate(groups):
-            pair = ratios[row, self.number]
-            if sizes[group].sum() < LEAST_BYTES * np.sqrt(len(group)) or np.isnan(pair.total):
-                scores.append(None)
-            else:
-                p_value = self.genuine.p_value(float(pair.total), len(group), self.known)
-                scores.append(ClaimScore(pair, ratios[row], p_value))
-        return scores
+        population = np.vstack([each.activity for each in self.comparer.model.classifier.cohorts])
+        ratios.activity[:, self.number] += unusual_times(pooled.activity, self.activity, population)
+        totals, sizes = ratios.total[:, self.number], np.array(list(map(len, groups)))
+        p_values = self.genuine.p_values(totals, sizes, self.number, self.known)
+        return [
+            None
+            if np.isnan(totals[row]) or _is_tiny(claims[group.start : group.stop])
+            else ClaimScore(ratios[row, self.number], ratios[row], float(p_values[row]))
+            for row, group in enumerate(groups)
+        ]
+
+
+def _is_tiny(claims: Sequence[Claim]) -> bool:
+    """A commit that only takes code away has little text, but need not be small."""
+    size = sum(len(squeeze(p.text)) for c in claims if c.sample for p in c.sample.snippets)
+    is_small = sum(each.changed_lines for each in claims) < _FEWEST_LINES
+    return size < (_ENOUGH_BYTES if is_small else _LEAST_BYTES)
