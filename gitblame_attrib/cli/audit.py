@@ -4,7 +4,6 @@ import click
 
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.output.text import print_json, print_notes
 from gitblame_attrib.storage import outputs
 
 _EXAMPLES = """\b
@@ -22,6 +21,7 @@ Exits 1 where an author's work is unusual.
 @click.option("--since", metavar="DATE", help="Look for a change of style from this date on.")
 @click.option("--author", metavar="GLOB", multiple=True, help="Audit these names or addresses.")
 @click.option("--known", metavar="SOURCE", multiple=True, help="Take earlier work from here too.")
+@shared.repo
 @shared.model
 @click.option(
     "--false-alarms",
@@ -32,6 +32,7 @@ Exits 1 where an author's work is unusual.
 @click.option("--all", "everything", is_flag=True, help="Show every author and commit.")
 @shared.as_json
 @shared.output_file("--sarif", kind=outputs.SARIF, help="Also write the findings as SARIF.")
+@shared.html
 @shared.channels
 @shared.author_folders
 @shared.reads_sources
@@ -40,11 +41,13 @@ def command(
     since: str | None,
     author: tuple[str, ...],
     known: tuple[str, ...],
+    repo: Path,
     model: Path | None,
     false_alarms: float | None,
     everything: bool,
     as_json: bool,
     sarif: Path | None,
+    html: Path | None,
     options: Options,
 ) -> None:
     """Tell whether changes look like the people whose names are on them.
@@ -53,9 +56,16 @@ def command(
     lacks, or else the newest commit. FOLDER has a subfolder for each student.
     """
     from gitblame_attrib.attribution.audit.auditing import audit
+    from gitblame_attrib.attribution.audit.results import Audit
+
+    def print_text(result: Audit) -> None:
+        from gitblame_attrib.output.audit import print_audit
+
+        print_audit(result, everything=everything)
 
     result = audit(
-        *targets,
+        *(shared.locate(each, repo) for each in targets),
+        repo=repo,
         since=since,
         authors=author,
         known=known,
@@ -67,12 +77,6 @@ def command(
         from gitblame_attrib.output.sarif import write_sarif
 
         write_sarif(result, sarif)
-    if as_json:
-        print_json(result)
-    else:
-        from gitblame_attrib.output.audit import print_audit
-
-        print_audit(result, everything=everything)
-    print_notes(result.notes)
+    shared.answer(result, print_text, as_json, html)
     if result.unusual:
         raise click.exceptions.Exit(1)

@@ -71,7 +71,7 @@ def audit(
             scope = select(repository, list(map(str, targets)), since, globs, options.workers)
             claims = read_commit_claims(repository, scope, others, saved, options)
     require_source([each.sample for each in claims.changes if each.sample], "`audit`")
-    return _audit(claims, saved, false_alarms, options)
+    return audit_claims(claims, saved, false_alarms, options)
 
 
 def _submissions(
@@ -95,8 +95,10 @@ def _submissions(
     return folders[0]
 
 
-def _audit(claims: Claims, saved: Model | None, false_alarms: float, options: Options) -> Audit:
-    comparer = _comparer(claims, saved, options)
+def audit_claims(
+    claims: Claims, saved: Model | None, false_alarms: float, options: Options
+) -> Audit:
+    comparer = comparer_for(claims, saved, options)
     by_author: dict[str, list[Claim]] = defaultdict(list)
     for claim in claims.changes:
         is_seen = saved and claim.sample and saved.has_seen(claim.sample)
@@ -136,7 +138,7 @@ def _audit(claims: Claims, saved: Model | None, false_alarms: float, options: Op
     )
 
 
-def _comparer(claims: Claims, saved: Model | None, options: Options) -> Comparer | None:
+def comparer_for(claims: Claims, saved: Model | None, options: Options) -> Comparer | None:
     """None where there is nothing to score."""
     if not any(each.sample for each in claims.changes):
         return None

@@ -49,7 +49,9 @@ def judge(
     scores = author.score(scored, work, [*(range(n, n + 1) for n in stretch), *runs])
     singles, whole = scores[: len(samples)], scores[-1]
     if scan_threshold:
-        whole, stretch = takeover.most_unusual(runs, scores[len(samples) :], singles) or (
+        whole, stretch = takeover.most_unusual(
+            dict(zip(runs, scores[len(samples) :], strict=True)), singles
+        ) or (
             None,
             stretch,
         )

@@ -22,7 +22,7 @@ from gitblame_attrib.model.genuine import (
 from gitblame_attrib.model.work import Work
 from gitblame_attrib.snippet import ACTIVITY, CODE, squeeze
 
-_LEAST_BYTES, _ENOUGH_BYTES, _FEWEST_LINES = 12, 70, 5
+_LEAST_BYTES, _ENOUGH_BYTES, _FEWEST_LINES = 12, 50, 4
 """Of code and message, without white space. In between, it must change this many lines."""
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from gitblame_attrib.attribution.audit.results import Audit
 from gitblame_attrib.attribution.linking import Linking
 from gitblame_attrib.attribution.results import Blame, Report, Who
 from gitblame_attrib.attribution.verification import Verification
@@ -10,6 +11,7 @@ from gitblame_attrib.evaluation.metrics import Evaluation
 from gitblame_attrib.storage import outputs
 
 _TEMPLATES: dict[type, str] = {
+    Audit: "audit.html",
     Report: "report.html",
     Evaluation: "evaluation.html",
     Who: "who.html",

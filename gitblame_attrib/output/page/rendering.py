@@ -16,7 +16,7 @@ from gitblame_attrib import __version__
 from gitblame_attrib.attribution.explanations.details import Excerpt
 from gitblame_attrib.attribution.explanations.reasons import Highlight
 from gitblame_attrib.attribution.results import Revision, unit_of
-from gitblame_attrib.output import explanation, wording
+from gitblame_attrib.output import audit_wording, explanation, wording
 from gitblame_attrib.output.text import chance, count, percent, printable
 
 _PACKAGE = "gitblame_attrib.output.page"
@@ -47,6 +47,7 @@ def render(template: str, result: Any) -> str:
     sources = getattr(result, "sources", background)
     environment.globals |= {
         "wording": wording,
+        "auditing": audit_wording,
         "explaining": explanation,
         "sources": sources,
         "unit": unit_of(sources),

@@ -116,7 +116,8 @@ def test_sarif_fits_the_published_schema(project, cli, tmp_path):
     log = tmp_path / "audit.sarif"
     for _ in range(2):  # the second replaces the first
         assert cli("audit", "origin/main..HEAD", "--sarif", log).status == 1
-    check_schema("--schemafile", SARIF_SCHEMA, log)
+    # One of its patterns is no regular expression in the strict, Unicode syntax.
+    check_schema("--schemafile", SARIF_SCHEMA, "--regex-variant", "nonunicode", log)
     results = json.loads(log.read_text())["runs"][0]["results"]
     assert {each["ruleId"] for each in results} == {
         "unusual-author",

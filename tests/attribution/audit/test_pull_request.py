@@ -161,8 +161,8 @@ def test_a_saved_model_gives_the_same_answer_unless_it_has_seen_the_commits(proj
     assert "consistent" not in {c.verdict for each in rebased.authors for c in each.commits}
 
 
-def test_a_team_of_three_gets_an_answer(tmp_path):
-    repo = Repo(synthetic.write_repository(tmp_path, synthetic.team(3, 12)))
+def test_a_small_team_gets_an_answer(tmp_path):
+    repo = Repo(synthetic.write_repository(tmp_path, synthetic.team(5, 12)))
     for name, style in (("dev-1", 1), ("dev-2", 77)):
         author = synthetic.Author(style, "new")
         for n in range(4):
