@@ -18,6 +18,7 @@ lint: $(VENV)/installed-dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
+	"$(BIN)/mypy" --platform win32
 	"$(BIN)/lint-imports" --no-cache
 
 $(VENV)/pyvenv.cfg:

@@ -16,7 +16,7 @@ _END = "@@ end of a command @@"
 def test_the_tutorial_prints_what_it_shows(tmp_path):
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL)
     steps = [step.partition("\n") for step in re.split(r"(?m)^\$ ", "".join(blocks))[1:]]
-    script = "".join(f"{command}\necho \"{_END} $?\"\n" for command, _, _ in steps)
+    script = "".join(f'{command}\necho "{_END} $?"\n' for command, _, _ in steps)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"HOME": str(tmp_path), "PATH": path}
     done = subprocess.run(

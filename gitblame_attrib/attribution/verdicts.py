@@ -203,10 +203,8 @@ def stated_ratios(pair: LogRatios) -> tuple[float | None, float | None, float | 
     """A pair's likelihood ratio, and its factors from style and from activity, to three digits."""
     if np.isnan(pair.total):
         return None, None, None
-    whole, style, activity = (
-        float(f"{float(priors.ratios_of(each)):.3g}")
-        for each in (pair.total, pair.style, pair.activity)
-    )
+    ratios = priors.ratios_of(np.array([pair.total, pair.style, pair.activity]))
+    whole, style, activity = (float(f"{each:.3g}") for each in ratios)
     return whole, style, activity if pair.activity else None
 
 
