@@ -64,7 +64,7 @@ def with_offset(sample, known):
 def with_habits(sample, known):
     """With every rewrite that `advise --like` can make toward the author, safe or not."""
     style = TargetStyle({"": Rates(count_votes(known, Masker()))}, sample.author)
-    texts = [EditableText(each.text, [replace(each, line=1)]) for each in sample.snippets]
+    texts = [EditableText(each.text + b"\n", [replace(each, line=1)]) for each in sample.snippets]
     change = EditableChange(with_offset(sample, known), texts)
     rewrites = (
         each for found in find_departures([change], style, Masker()) for each in found.rewrites

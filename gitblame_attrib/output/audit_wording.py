@@ -33,7 +33,10 @@ def summary(result: Audit) -> str:
     if not judged:
         return f"{asked}: there is too little to judge by, so this says nothing for or against."
     if not result.unusual:
-        found = f"no {whose}'s work as a whole looks unusual"
+        found = f"no {whose}'s work looks unusual"
+        found = "the work does not look unusual" if len(result.authors) == 1 else found
+        if alone := sum(change.verdict == "unusual" for change in changes):
+            found += f" as a whole, only {count(alone, result.unit)} taken alone"
     elif len(result.authors) == 1:
         found = "the work looks unusual for them"
     else:

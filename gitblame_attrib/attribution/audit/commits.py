@@ -68,6 +68,8 @@ def read_commit_claims(
         if earlier and isinstance(readers[0], Evidence):
             too_early = _drop_later_work(readers[0], people, scope.built_on(authors))
         known = gather(readers, options, checkpoint=not scope.scan)
+        if left_out.MISSING in known.left_out.files.values():
+            raise nothing_left(known.source_names, known.left_out)
     with_work = set(saved.authors) if saved else {sample.author for sample in known.samples}
     claims = _read(trusted, commits, authors, with_work, options)
     claims = [replace(c, reason=c.reason or LATER) if c.author in too_early else c for c in claims]

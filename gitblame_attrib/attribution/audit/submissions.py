@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from gitblame_attrib.attribution.audit.claims import (
@@ -54,8 +55,10 @@ def read_submission_claims(
             " name there and in the known work, and each week takes a --known of its own."
         )
     samples = [s for folder in handed_in.files for s in handed_in.samples(folder, students[folder])]
+    claims = [Claim(sample.id, sample.author, sample, path=sample.id) for sample in samples]
+    known.samples = without_own_copies(known.samples, claims)
     copies = _copies(samples, known, handed_in.name)
-    claims = [Claim(s.id, s.author, s, path=s.id, copy=copies.get(s.id)) for s in samples]
+    claims = [replace(each, copy=copies.get(each.id)) for each in claims]
     reasons = handed_in.left_out.files
     for folder, author in students.items():
         own = [p for p in handed_in.without_work.get(folder, reasons) if _is_below(p, folder)]
@@ -67,10 +70,11 @@ def read_submission_claims(
         if not any(_is_named(each.author, glob) for each in claims):
             raise InputError(f"No folder in {handed_in.name} matches {glob!r}; check --author.")
     claims = [c for c in claims if not globs or any(_is_named(c.author, g) for g in globs)]
-    known.samples = without_own_copies(known.samples, claims)
     folders = (n for n, each in enumerate(known.sources) if not each.revision)
     source = saved.source_of(None) if saved else next(folders, ELSEWHERE)
-    return Claims(claims, known, source, describe(handed_in), notes=source_notes(handed_in))
+    return Claims(
+        claims, known, source, describe(handed_in), notes=source_notes(handed_in) + known.notes
+    )
 
 
 def _is_named(author: str, glob: str) -> bool:

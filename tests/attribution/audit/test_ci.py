@@ -108,6 +108,14 @@ def test_a_shallow_checkout_is_an_error_that_names_the_setting(project, tmp_path
     assert gitlab.returncode == 2 and "GIT_DEPTH" in gitlab.stderr
 
 
+def test_a_clone_without_blobs_is_an_error(project, tmp_path, cli):
+    project.contribute("dev-2", 77)
+    project.git("config", "uploadpack.allowFilter", "true")
+    thin = Repo.clone(project.path.as_uri(), tmp_path / "thin", "--filter=blob:none", "--bare")
+    done = cli("audit", "HEAD", "--repo", thin.path)
+    assert done.status == 2 and "--filter" in done.err
+
+
 @pytest.mark.skipif(not SARIF_SCHEMA, reason="SARIF_SCHEMA is not set; see .ci/run")
 def test_sarif_fits_the_published_schema(project, cli, tmp_path):
     project.contribute("dev-2", 77, 3)
