@@ -31,6 +31,8 @@ from gitblame_attrib.snippet import (
 )
 
 _STRETCHES = 10
+_FAR_LONGER = 2.5
+"""In features, against the mean of the known files."""
 
 
 def attribute_targets(
@@ -65,19 +67,21 @@ def attribute_targets(
     found = {}
     for channels, numbers in by_channels.items():
         comparer = Comparer(model, extraction, channels)
+        whole = [
+            [as_trained(model, each).only(comparer.text_channels) for each in targets[n].samples]
+            for n in numbers
+        ]
         questions = [
             Question(
-                [as_trained(model, each).only(comparer.text_channels) for each in target.samples],
-                homes[id(target.repository)],
+                [part for each in own for part in _like_known_files(comparer, each)],
+                homes[id(targets[number].repository)],
             )
-            for target in map(targets.__getitem__, numbers)
+            for number, own in zip(numbers, whole, strict=True)
         ]
         ratios = comparer.compare(questions)
-        for row, (number, question) in enumerate(zip(numbers, questions, strict=True)):
-            own, posterior = (
-                question.samples,
-                verdicts.Posterior.of(ratios[row], everybody, odds.prior),
-            )
+        for row, (number, own) in enumerate(zip(numbers, whole, strict=True)):
+            question = replace(questions[row], samples=own)
+            posterior = verdicts.Posterior.of(ratios[row], everybody, odds.prior)
             seen = bool(targets[number].commits & model.commits) or any(map(model.has_seen, own))
             answer = verdicts.attribution(comparer, question, posterior, odds.threshold, seen=seen)
             if explained and answer.candidates:
@@ -104,6 +108,18 @@ def in_form(sample: Sample, language: str, *, whole_files: bool) -> Sample:
     if not whole_files:
         snippets = cap_lines([stretch for each in snippets for stretch in _stretches(each)])
     return replace(sample, snippets=snippets)
+
+
+def _like_known_files(comparer: Comparer, sample: Sample) -> list[Sample]:
+    """A file far longer than the known ones, in parts. Whole, its cosine to each would be low."""
+    if not comparer.model.whole_files or sample.code_lines <= LINES_PER_COMMIT:
+        return [sample]
+    known = comparer.model.classifier.cohorts[0].ridges[0].index
+    (vectors,) = comparer.extraction.vectors([sample], [CODE])
+    if len(vectors.keys) < _FAR_LONGER * len(known.rows) / len(known):
+        return [sample]
+    parts = (part for each in sample.snippets for part in _stretches(each))
+    return [replace(sample, snippets=(part,)) for part in parts]
 
 
 def _stretches(snippet: Snippet) -> list[Snippet]:

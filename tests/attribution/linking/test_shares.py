@@ -52,8 +52,7 @@ def test_a_long_file_counts_whole_for_a_model_of_folders(model, tmp_path):
     (tmp_path / "long").write_text(text := "".join(author.function() for _ in range(50)))
     (answer,) = api.who(tmp_path / "long", model=model).targets
     assert answer.evidence.lines == text.count("\n") > 250
-    best = answer.candidates[0]
-    assert best.author == "dev-4" and shares(answer).get("dev-4", 0) <= best.probability + 0.005
+    assert shares(answer)["dev-4"] > 0.8
 
 
 def test_the_language_of_stdin(cli, model, monkeypatch):
