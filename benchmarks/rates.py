@@ -1,15 +1,17 @@
-"""Measures the core-seconds of reading each repository, and of extracting its features.
+"""Measures the core-seconds that `train` spends on each repository, and what is left to the client.
 
-Only the second can go to a cluster.
+The tasks are what a cluster shares out.
 """
 
 import argparse
 import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
-from gitblame_attrib.attribution.extraction import Extraction
-from gitblame_attrib.corpus.gathering import read_corpus
-from gitblame_attrib.corpus.options import Options
+from gitblame_attrib import api
+from gitblame_attrib.attribution import tasks
 
 
 def core_seconds() -> float:
@@ -18,18 +20,33 @@ def core_seconds() -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repos", type=Path, nargs="+")
-    options = Options(cache=False, jobs=1)
-    for repo in parser.parse_args().repos:
-        start = core_seconds()
-        corpus = read_corpus([repo], options)
-        read = core_seconds()
-        vectors = Extraction(corpus.names, options).vectors(corpus.samples)
-        megabytes = sum(each.keys.nbytes for each in vectors) / 1e6
-        print(
-            f"{repo.name}: {len(corpus.samples)} samples; reading {read - start:.1f} s,"
-            f" features {core_seconds() - read:.1f} s and {megabytes:.0f} MB"
-        )
+    parser.add_argument("repos", type=Path, nargs="+", help="two or more")
+    repos, spent = parser.parse_args().repos, Counter()
+
+    def clocked(job: Callable) -> Callable:
+        def run(task: tasks.Task) -> tasks.Outcome:
+            start, outcome = core_seconds(), job(task)
+            spent[job.__name__] += (seconds := core_seconds() - start)
+            names = ", ".join(Path(each.name).name for each in task.locations)
+            print(f"{job.__name__} {names}: {seconds:.1f} s, {len(outcome) / 1e6:.1f} MB")
+            return outcome
+
+        run.__name__ = job.__name__
+        return run
+
+    tasks.survey, tasks.learn = clocked(tasks.survey), clocked(tasks.learn)
+    start = core_seconds()
+    model = api.train(*repos, options=api.Options(cache=False, jobs=1))
+    trained = core_seconds()
+    with tempfile.TemporaryDirectory() as scratch:
+        model.save(path := Path(scratch, "model"))
+        megabytes, saving = path.stat().st_size / 1e6, core_seconds() - trained
+    print(
+        f"For each repository: {spent.total() / len(repos):.1f} s in tasks,"
+        f" {len(model.authors) / len(repos):.0f} candidates, {megabytes / len(repos):.0f} MB and"
+        f" {saving / len(repos):.2f} s to save it."
+        f" The client's census and calibration: {trained - start - spent.total():.1f} s in all."
+    )
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ from gitblame_attrib.arguments import checked
 from gitblame_attrib.attribution.audit.auditing import audit
 from gitblame_attrib.attribution.audit.results import Audit
 from gitblame_attrib.attribution.authorship import blame, who
+from gitblame_attrib.attribution.learning import train
 from gitblame_attrib.attribution.linking import Linking, link
 from gitblame_attrib.attribution.results import Blame, Report, Who
 from gitblame_attrib.attribution.trained import Model
-from gitblame_attrib.attribution.training import train
 from gitblame_attrib.attribution.verification import Verification, verify
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.targets import Text

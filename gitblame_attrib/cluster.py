@@ -2,6 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from gitblame_attrib import __version__
@@ -12,8 +15,10 @@ _WORKER_SECONDS = 30
 _POLL_SECONDS = 10
 
 
-def run_on_cluster(address: str, job: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
-    """The results in order. The scheduler gives a lost worker's jobs to the others."""
+def run_on_cluster(
+    address: str, job: Callable[[Any], Any], items: Sequence[Any]
+) -> Iterator[tuple[int, Any]]:
+    """Each item's place and result, as they come. A lost worker's jobs go to the others."""
     try:
         from distributed import CancelledError, Client, KilledWorker
     except ImportError:
@@ -33,9 +38,20 @@ def run_on_cluster(address: str, job: Callable[[Any], Any], items: Sequence[Any]
                     f"The workers of {address} lack blame-attrib {__version__} or have other"
                     " parsers; install the same versions there."
                 )
-            futures = [client.submit(job, item, pure=False) for item in items]
-            for future in futures:
-                yield _result(future, client, address)
+            waiting = enumerate(items)
+            running: dict[Any, int] = {}
+            done: SimpleQueue[Any] = SimpleQueue()
+            while True:
+                # Few are sent ahead, so that results do not pile up on the workers.
+                room = sum(client.nthreads().values()) + 1 - len(running)
+                for place, item in islice(waiting, max(room, 0)):
+                    running[future := client.submit(job, item, pure=False)] = place
+                    future.add_done_callback(done.put)
+                if not running:
+                    return
+                future = _waiting(partial(done.get, timeout=_POLL_SECONDS), client, address)
+                result = _waiting(partial(future.result, timeout=_POLL_SECONDS), client, address)
+                yield running.pop(future), result
                 future.release()
         except (OSError, CancelledError, KilledWorker):
             raise InputError(
@@ -43,12 +59,12 @@ def run_on_cluster(address: str, job: Callable[[Any], Any], items: Sequence[Any]
             ) from None
 
 
-def _result(future: Any, client: Any, address: str) -> Any:
+def _waiting(get: Callable[[], Any], client: Any, address: str) -> Any:
     """Dask itself would wait for a new worker for ever."""
     while True:
         try:
-            return future.result(timeout=_POLL_SECONDS)
-        except TimeoutError:
+            return get()
+        except (TimeoutError, Empty):
             _require_workers(client, address)
 
 

@@ -65,9 +65,18 @@ class Workers:
         """As `map`, for a job that needs nothing but its item, and so can run on a cluster."""
         if not self.scheduler or not items:
             return self.map(job, items, label)
+        results = dict(self.counting(self.as_completed(job, items), len(items), label))
+        return [results[place] for place in range(len(items))]
+
+    def as_completed(
+        self, job: Callable[[Item], Result], items: Sequence[Item]
+    ) -> Iterator[tuple[int, Result]]:
+        """Each item's place with its result: from the cluster, or else one after the other."""
+        if not self.scheduler or not items:
+            return enumerate(map(job, items))
         from gitblame_attrib.cluster import run_on_cluster
 
-        return list(self.counting(run_on_cluster(self.scheduler, job, items), len(items), label))
+        return run_on_cluster(self.scheduler, job, items)
 
     def cached(
         self,

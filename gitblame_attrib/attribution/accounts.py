@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gitblame_attrib.attribution import verdicts
+from gitblame_attrib.attribution.batches import Batch
 from gitblame_attrib.attribution.extraction import Extraction
 from gitblame_attrib.attribution.questions import Comparer, Question
 from gitblame_attrib.attribution.results import Account
@@ -61,13 +62,18 @@ def inquire(
     saved: Model | None,
     prior: float | None,
     threshold: float | None,
+    batches: Sequence[Batch] = (),
 ) -> Inquiry:
     """About the selected accounts, or else everybody in the first `own_sources` sources."""
     options = options if corpus.has_commits else replace(options, channels=[CODE])
     selected = {key for key, identity in corpus.identities.items() if identity.selected}
     names = [*(saved.names if saved else ()), *corpus.names]
     extraction = Extraction(names, options, keep=len(corpus.sources) > 1)
-    fitted = None if saved else fit(corpus, options, asked=selected, extraction=extraction)
+    fitted = (
+        None
+        if saved
+        else fit(corpus, options, asked=selected, extraction=extraction, batches=batches)
+    )
     model = fitted.model if fitted else saved
     assert model
     comparer, odds = (
@@ -81,7 +87,7 @@ def inquire(
         first = samples[0].source if samples else 0
         if (
             fitted
-            and author != NOBODY
+            and key in fitted.columns
             and (own := comparer.learned(key)).samples[0].source == first
         ):
             return own
@@ -91,7 +97,7 @@ def inquire(
 
     questions = {key: question(key, own) for key, own in _subjects(corpus, own_sources).items()}
     linked = None
-    if fitted and not selected:
+    if fitted and not selected and not model.classifier.has_shortlist:
         ratios, linked, estimate = _screen(comparer, list(questions.values()), prior)
         odds = replace(odds, prior=estimate)
     else:
@@ -111,7 +117,10 @@ def inquire(
         own_prior = priors.LEAST_PRIOR if too_small else odds.prior
         posterior = Posterior.of(ratios[row], rivals, own_prior, pairs)
         name = next(iter(corpus.identities[key].names), "")
-        cases.append(Case(asked, posterior, _account(comparer, key, name, asked, posterior, odds)))
+        focused = replace(asked, focus=posterior.ranking[: verdicts.SHOWN_CANDIDATES].tolist())
+        cases.append(
+            Case(focused, posterior, _account(comparer, key, name, asked, posterior, odds))
+        )
     cases.sort(key=_likeliest_first)
     return Inquiry(corpus, repositories, options, comparer, odds, not selected, cases, linked)
 

@@ -1,12 +1,14 @@
 """Who is a candidate, which of their samples are learned, and in which cohort."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence, Sized
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import groupby
+from math import ceil
+from operator import attrgetter
 
 import numpy as np
 
-from gitblame_attrib.corpus.readers import SourceInfo
+from gitblame_attrib.corpus.gathering import Corpus
 from gitblame_attrib.model.arrays import Mask
 from gitblame_attrib.model.ridge import solvers
 from gitblame_attrib.snippet import Sample, sample_order, squeeze
@@ -17,17 +19,35 @@ _SMALL_CORPUS, _FEW_AUTHORS = 500, 5
 _SAMPLE_BUDGET = 6_000
 _LOWEST_CAP = 20
 _OWN_COHORT = 10
-"""A repository with this many candidates has a cohort of its own. All other sources share one."""
+MOST_IN_COHORT = 6_500
+"""The authors of more commits are dealt out to several cohorts, as a solver's time is cubic."""
 
 
-def into_cohorts(samples: Sequence[Sample], sources: Sequence[SourceInfo]) -> list[list[Sample]]:
-    counts = Counter((sample.source, sample.author) for sample in samples)
-    regulars = Counter(source for (source, _), count in counts.items() if count >= MIN_SAMPLES)
-    large = {n for n, each in enumerate(sources) if each.revision and regulars[n] >= _OWN_COHORT}
-    cohorts = defaultdict(list)
-    for sample in sorted(samples, key=lambda each: each.source):
-        cohorts[sample.source if sample.source in large else None].append(sample)
-    return list(cohorts.values())
+def into_cohorts(
+    corpus: Corpus, samples: Sequence[Sample], asked: Collection[str] = ()
+) -> Iterator[tuple[list[Sample], Mask | None]]:
+    """The samples that each cohort learns, and which of them are recent."""
+    groups: dict[int | None, list[Sample]] = defaultdict(list)
+    for source, found in groupby(sorted(samples, key=attrgetter("source")), attrgetter("source")):
+        own = list(found)
+        is_alone = corpus.sources[source].revision and is_large(Counter(s.author for s in own))
+        groups[source if is_alone else None] += own
+    for group in groups.values():
+        settled, recent = _settled_and_recent(group, corpus.recent, asked)
+        authors = dict.fromkeys(sample.author for sample in settled)
+        has_files = any(sample.time is None for sample in settled)
+        parts = 1 if has_files else min(ceil(len(settled) / MOST_IN_COHORT), len(authors))
+        part_of = {author: number % parts for number, author in enumerate(authors)}
+        ordered = sorted([*settled, *recent.values()], key=sample_order)
+        for part in range(parts):
+            own = [sample for sample in ordered if part_of[sample.author] == part]
+            is_extended = corpus.recent is not None and len(own) <= solvers.MOST_EXACT
+            yield own, np.array([each.id in recent for each in own], bool) if is_extended else None
+
+
+def is_large(samples_by_author: Mapping[str, int]) -> bool:
+    """Whether a repository has a cohort of its own. All other sources share one."""
+    return sum(count >= MIN_SAMPLES for count in samples_by_author.values()) >= _OWN_COHORT
 
 
 def candidates_samples(samples: Sequence[Sample], asked: Collection[str] = ()) -> list[Sample]:
@@ -53,19 +73,14 @@ def cap_within(budget: int, groups: Iterable[Sized], highest: int, lowest: int =
     return cap
 
 
-def settled_and_recent(
-    samples: Sequence[Sample], commits: frozenset[str] | None, asked: Collection[str] = ()
-) -> tuple[list[Sample], Mask | None]:
-    """The samples to learn, and which are recent: those of an author who is known without them."""
-    if commits is None:
-        return candidates_samples(samples, asked), None
+def _settled_and_recent(
+    samples: Sequence[Sample], commits: frozenset[str] | None, asked: Collection[str]
+) -> tuple[list[Sample], dict[str, Sample]]:
+    """The samples to learn. Recent ones, by id, are of an author who is known without them."""
+    commits = commits or frozenset()
     counts = Counter(sample.author for sample in samples if sample.id not in commits)
     recent = {s.id: s for s in samples if s.id in commits and counts[s.author] >= MIN_SAMPLES}
-    settled = candidates_samples([sample for sample in samples if sample.id not in recent], asked)
-    ordered = sorted([*settled, *recent.values()], key=sample_order)
-    if len(ordered) > solvers.MOST_EXACT:
-        return ordered, None
-    return ordered, np.array([sample.id in recent for sample in ordered], bool)
+    return candidates_samples([each for each in samples if each.id not in recent], asked), recent
 
 
 def _distinct(files: Sequence[Sample]) -> list[Sample]:

@@ -1,7 +1,7 @@
 """Puts questioned work before a model. Every command gets its likelihood ratios here."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,10 @@ from gitblame_attrib.attribution.trained import Model
 from gitblame_attrib.attribution.training import Fitted
 from gitblame_attrib.model.arrays import Indices
 from gitblame_attrib.model.classifier import LogRatios
+from gitblame_attrib.model.cohort import Cohort
+from gitblame_attrib.model.cohort_fit import pooled_scores
+from gitblame_attrib.model.shortlist import compare_shortlisted
+from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.model.work import NOBODY, Work
 from gitblame_attrib.snippet import Sample, text_channels
 from gitblame_attrib.workers import chunks
@@ -27,6 +31,8 @@ class Question:
     """The known author whose own account it is, who is then no candidate for it."""
     column: int | None = None
     """Where the classifier has learned these very samples, if it has."""
+    focus: Sequence[int] = ()
+    """Once it is answered, the best candidates. Among very many, its details estimate the rest."""
 
 
 @dataclass(frozen=True)
@@ -49,10 +55,12 @@ class Comparer:
     def learned(self, author: str) -> Question:
         """The account of an author whom the model has learned."""
         assert self.fitted
-        column = self.fitted.columns[author]
+        number = self.numbers[author]
+        column = self.fitted.columns.get(author, int(self.model.classifier.main_columns[number]))
         cohort, place = self.model.classifier.locate(column)
         source = int(self.fitted.classifier.cohorts[cohort].firsts.sources[place])
-        return Question(self.fitted.work[column], source, self.numbers[author], column)
+        samples = self.fitted.work[column] if author in self.fitted.columns else []
+        return Question(samples, source, number, column)
 
     def compare(self, questions: Sequence[Question]) -> LogRatios:
         """By question and author.
@@ -69,10 +77,34 @@ class Comparer:
             both = self.fitted.classifier.compare_known(columns, self.text_channels)
             found.values[:, rows] = classifier.by_author(both, _sources(asked)).values
         others = [n for n, each in enumerate(questions) if each.column is None and each.samples]
-        if asked := [questions[row] for row in others]:
+        if classifier.has_shortlist:
+            for rows in map(list, chunks(others, _QUESTIONS_AT_ONCE)):
+                found.values[:, rows] = self._shortlisted([questions[n] for n in rows]).values
+        elif asked := [questions[row] for row in others]:
             pooled = Work.join([each.pooled() for each in self.sample_scores(asked)])
             found.values[:, others] = self.compare_pooled(pooled, asked).values
         return found
+
+    def _shortlisted(self, questions: Sequence[Question]) -> LogRatios:
+        accounts, classifier = [each.samples for each in questions], self.model.classifier
+        vectors, histograms = self.model.describe(accounts, self.extraction, self.channels)
+        sizes = np.stack([each.sizes for each in vectors], axis=1, dtype=np.float32)
+        samples = Work.of_samples(np.empty((*sizes.shape, 0), np.float32), sizes, histograms)
+        groups = np.split(np.arange(len(sizes)), np.cumsum(list(map(len, accounts)))[:-1])
+
+        def scored_by(cohort: Cohort, rows: Indices) -> Work:
+            return pooled_scores(
+                cohort,
+                samples,
+                lambda used: [each.take(used) for each in vectors],
+                [groups[row] for row in rows],
+                self.extraction.workers,
+            )
+
+        sources, own = _sources(questions), np.array([each.author for each in questions])
+        with one_thread_for_sums():
+            found, _ = compare_shortlisted(classifier, scored_by, sources, own, self.text_channels)
+        return classifier.by_author(found, sources)
 
     def compare_pooled(self, work: Work, questions: Sequence[Question]) -> LogRatios:
         """In one direction, for a row of pooled work for each question."""
@@ -84,18 +116,22 @@ class Comparer:
 
     def unseen_by(self, question: Question, channels: Sequence[str]) -> Model:
         """The model as it would be without the question's samples, in these channels."""
+        model = self.model
         if self.fitted and question.column is not None:
-            return self.fitted.without(question.column, channels)
-        return self.model
+            model = self.fitted.without(question.column, channels)
+        return replace(model, classifier=model.classifier.focused_on(question.focus))
 
     def sample_scores(self, questions: Sequence[Question]) -> Iterator[Work]:
         """For each question a row for each sample, by a model that has not seen them."""
-        for batch in chunks(questions, _QUESTIONS_AT_ONCE):
+        at_once = 1 if self.model.classifier.has_shortlist else _QUESTIONS_AT_ONCE
+        for batch in chunks(questions, at_once):
             others = [each.samples for each in batch if each.column is None]
-            work, start = self.model.score(others, self.extraction, self.channels), 0
+            if others:
+                model = self.unseen_by(batch[0], ()) if at_once == 1 else self.model
+                work, start = model.score(others, self.extraction, self.channels), 0
             for question in batch:
                 if self.fitted and question.column is not None:
-                    yield self.fitted.classifier.held_out(question.column)
+                    yield self.fitted.classifier.held_out(question.column, question.focus)
                 else:
                     yield work[start : (start := start + len(question.samples))]
 

@@ -9,12 +9,12 @@ from gitblame_attrib.attribution.accounts import Case, Inquiry, inquire
 from gitblame_attrib.attribution.explanations.details import Details
 from gitblame_attrib.attribution.explanations.top_evidence import top_evidence
 from gitblame_attrib.attribution.linking import links_among_selected, ranked_pairs
+from gitblame_attrib.attribution.many_sources import read_sources
 from gitblame_attrib.attribution.results import Calibration, ErrorRate, Merged, Report, Revision
 from gitblame_attrib.attribution.trained import Model, as_model
 from gitblame_attrib.corpus.binaries.programs import require_source
-from gitblame_attrib.corpus.gathering import gather
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.corpus.readers import Source, open_readers
+from gitblame_attrib.corpus.readers import Source
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.snippet import text_channels
 
@@ -56,12 +56,13 @@ def report(
     verdicts.Odds.of(prior, threshold)
     known = known_sources(known, model)
     saved = None if model is None else as_model(model, options)
-    with open_readers([source, *known], options) as readers:
-        globs = [accounts] if isinstance(accounts, str) else accounts
-        corpus = gather(readers, options, globs, checkpoint=saved is None and options.history)
-        require_source(corpus.samples, "`report`")
-        repositories, own = [reader.repository for reader in readers], len(readers) - len(known)
-        inquiry = inquire(corpus, repositories, own, options, saved, prior, threshold)
+    globs = [accounts] if isinstance(accounts, str) else accounts
+    checkpoint = saved is None and options.history
+    with read_sources([source], known, options, globs, checkpoint=checkpoint) as read:
+        require_source(read.corpus.samples, "`report`")
+        inquiry = inquire(
+            read.corpus, read.repositories, read.own, options, saved, prior, threshold, read.batches
+        )
         inquiry = replace(inquiry, cases=_reconciled(inquiry.cases))
         inquiry = replace(inquiry, cases=_with_evidence(inquiry, explain=explain))
         result = _report(inquiry, prior_estimated=inquiry.screening and prior is None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +20,19 @@ from gitblame_attrib.features.extract import FEATURES_VERSION
 from gitblame_attrib.features.languages import LANGUAGES, family_of
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.model import activity
+from gitblame_attrib.model.arrays import Floats
 from gitblame_attrib.model.classifier import Classifier
 from gitblame_attrib.model.fitting import refit
 from gitblame_attrib.model.work import ANYWHERE, ELSEWHERE, Work
 from gitblame_attrib.snippet import ALL_CHANNELS, CODE, MESSAGE, Sample, text_channels
-from gitblame_attrib.storage.archive import FileKind, read_archive, require, write_archive
+from gitblame_attrib.storage.archive import (
+    FileKind,
+    kept_open,
+    read_archive,
+    require,
+    write_archive,
+)
+from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Workers
 
 MODEL = FileKind("model", 2, "make a new one with `blame-attrib train`")
@@ -56,11 +65,18 @@ class Model:
         channels: Sequence[str] = (),
     ) -> Work:
         """A row for each sample of each account in turn. It has activity if the `channels` do."""
+        return self.classifier.score(
+            *self.describe(accounts, extraction, channels), extraction.workers
+        )
+
+    def describe(
+        self, accounts: Sequence[Sequence[Sample]], extraction: Extraction, channels: Sequence[str]
+    ) -> tuple[list[Vectors], Floats]:
+        """Those samples' vectors in each text channel, and their histograms of activity."""
         samples = [sample for own in accounts for sample in own]
         owners = np.repeat(np.arange(len(accounts)), [len(own) for own in accounts])
         histograms = activity.histograms(*times_and_offsets(samples, channels), owners)
-        vectors = extraction.vectors(samples, self.classifier.channels)
-        return self.classifier.score(vectors, histograms, extraction.workers)
+        return extraction.vectors(samples, self.classifier.channels), histograms
 
     def usable(self, channels: Sequence[str]) -> tuple[str, ...]:
         """Those of the text channels that it has learned."""
@@ -104,8 +120,8 @@ class Model:
     @checked
     def save(self, path: str | Path) -> None:
         """Write the model to a file that only its owner can read."""
-        arrays = {"passages": self.passages} | self.habits.arrays() | self.classifier.arrays()
-        arrays |= self.baseline.arrays()
+        own = {"passages": self.passages} | self.habits.arrays() | self.baseline.arrays()
+        arrays = chain(own.items(), self.classifier.arrays())
         document = {
             "features": FEATURES_VERSION,
             "channels": self.channels,
@@ -134,7 +150,8 @@ class Model:
             require(set(families) <= LANGUAGES.keys())
             sources = tuple(_source(**source) for source in document["sources"])
             cohorts, dated = document["cohorts"], any(each.revision for each in sources)
-            classifier = Classifier.load(archive, cohorts, text, len(sources), len(authors))
+            later = kept_open(archive, Path(path), MODEL)
+            classifier = Classifier.load(archive, later, cohorts, text, len(sources), len(authors))
             if document.get("refit"):  # as a migration asks
                 classifier = refit(classifier, dated=dated, workers=workers or Workers())
             return cls(

@@ -1,33 +1,31 @@
 """Trains a model on a corpus's samples."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
 import numpy as np
 
-from gitblame_attrib.attribution.audit.baseline import Baseline
-from gitblame_attrib.attribution.candidates import into_cohorts, settled_and_recent
+from gitblame_attrib.attribution.batches import Batch
+from gitblame_attrib.attribution.candidates import into_cohorts
 from gitblame_attrib.attribution.explanations.habit_counts import HabitCounts
 from gitblame_attrib.attribution.extraction import Extraction, times_and_offsets
-from gitblame_attrib.attribution.known_work import code_passages, known_work
+from gitblame_attrib.attribution.known_work import known_work
 from gitblame_attrib.attribution.trained import Model, home_source
-from gitblame_attrib.corpus.gathering import Corpus, read_corpus
+from gitblame_attrib.corpus.gathering import Corpus
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.corpus.readers import Source
 from gitblame_attrib.corpus.refusals import too_little
 from gitblame_attrib.corpus.targets import Target
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.blocks import FILE_WEIGHTS, WEIGHTS
 from gitblame_attrib.features.languages import OTHER, family_of
 from gitblame_attrib.model.arrays import Indices, Mask
-from gitblame_attrib.model.classifier import channel_sets as every_channel_set
 from gitblame_attrib.model.fitting import CohortSamples, FittedClassifier, fit_classifier
 from gitblame_attrib.model.holdout import KnownSamples
-from gitblame_attrib.snippet import CODE, Sample, sample_order, text_channels
+from gitblame_attrib.snippet import CODE, Sample, by_author, sample_order, text_channels
 from gitblame_attrib.vectors import Vectors
 
 _LEAST_LANGUAGE_SHARE = 0.02
@@ -40,7 +38,8 @@ class Fitted:
     model: Model
     classifier: FittedClassifier
     work: list[list[Sample]]
-    """The samples of each column."""
+    """The samples of each column. The columns of batches, which come last, have none here."""
+    batches: Sequence[Batch] = ()
 
     @property
     def samples(self) -> list[Sample]:
@@ -52,24 +51,14 @@ class Fitted:
         by_source = sorted(enumerate(self.work), key=lambda each: -each[1][0].source)
         return {own[0].author: column for column, own in by_source}
 
+    def samples_of(self, author: str) -> list[Sample]:
+        own = [sample for each in self.work if each[0].author == author for sample in each]
+        others = (each.samples_of(author) for each in self.batches if author in each.authors)
+        return sorted(chain(own, *others), key=sample_order)
+
     def without(self, column: int, channels: Sequence[str]) -> Model:
         """The model that has not seen a column's samples in these channels."""
         return replace(self.model, classifier=self.classifier.without(column, channels))
-
-
-def train(*sources: Source, options: Options | None = None) -> Model:
-    """Learn the authors of repositories or author folders, for any later question."""
-    options = options or Options()
-    if not sources:
-        raise InputError("There is nothing to train on; name a repository.")
-    corpus = read_corpus(sources, options)
-    options = options if corpus.has_commits else replace(options, channels=[CODE])
-    wanted = every_channel_set(text_channels(options.channels))
-    fitted = fit(corpus, options, channel_sets=wanted)
-    model = replace(fitted.model, baseline=Baseline.of(fitted.classifier, fitted.work, wanted))
-    samples = fitted.samples
-    commits = frozenset(snippet.commit for each in samples for snippet in each.snippets)
-    return replace(model, commits=commits - {""}, passages=code_passages(samples))
 
 
 def fit(
@@ -80,11 +69,14 @@ def fit(
     asked: Collection[str] = (),
     channel_sets: Iterable[tuple[str, ...]] = (),
     extraction: Extraction | None = None,
+    batches: Sequence[Batch] = (),
+    is_batch: bool = False,
 ) -> Fitted:
     """Fit to the corpus without the `questioned` work, calibrated for each set of text channels.
 
     Accounts that are `asked` about are learned like all others, however little they have. Each is
-    scored with its own work held out, so the model does not depend on the question.
+    scored with its own work held out, so the model does not depend on the question. `batches` are
+    fitted already, and join the model. A corpus that `is_batch` is calibrated only then.
     """
     samples = known_work(corpus.samples, questioned)
     if questioned and len({s.author for s in samples}) < 2 <= len(
@@ -94,13 +86,10 @@ def fit(
             "With the work in question held out, too little is left to learn from;"
             " name a smaller target, or add other people's work with --known."
         )
-    groups = [
-        settled_and_recent(each, corpus.recent, asked)
-        for each in into_cohorts(samples, corpus.sources)
-    ]
+    groups = list(into_cohorts(corpus, samples, asked))
     work = [list(own) for each, _ in groups for _, own in groupby(each, attrgetter("author"))]
-    authors = sorted({own[0].author for own in work})
-    require_authors(corpus, len(set(authors).difference(asked)), 1 if asked else 2)
+    authors = sorted({own[0].author for own in work}.union(*(each.authors for each in batches)))
+    require_authors(corpus, len(set(authors).difference(asked)), 1 if asked or is_batch else 2)
     numbers = {author: number for number, author in enumerate(authors)}
     extraction, channels = (
         extraction or Extraction(corpus.names, options),
@@ -120,26 +109,40 @@ def fit(
         return CohortSamples(known, vectors, recent, WEIGHTS if has_commits else FILE_WEIGHTS)
 
     cohorts, wanted = [cohort(*each) for each in groups], list(channel_sets) or [channels]
-    fitted = fit_classifier(cohorts, channels, wanted, len(corpus.sources), options.workers)
+    stored = [each for batch in batches for each in batch.fits(channels, numbers)]
+    fitted = fit_classifier(cohorts, channels, [] if is_batch else wanted, options.workers, stored)
     learned = sorted((sample for own in work for sample in own), key=sample_order)
     languages = Counter(part.language for sample in learned for part in sample.channel(CODE))
+    for batch in batches:
+        languages[batch.language] += batch.samples
+    habits = HabitCounts(learned, corpus.names)
     model = Model(
         classifier=fitted.classifier,
         channels=tuple(options.channels),
         authors=tuple(authors),
         names=tuple(corpus.names),
         language=max(languages, key=languages.__getitem__, default=OTHER.name),
-        families=_families(learned),
+        families=_families(learned).union(*(each.families for each in batches)),
         sources=tuple(corpus.sources),
-        habits=HabitCounts(learned, corpus.names),
+        habits=_joined(habits, batches, numbers) if batches else habits,
         notes=tuple(corpus.notes),
     )
-    return Fitted(model, fitted, work)
+    return Fitted(model, fitted, work, batches)
 
 
 def require_authors(corpus: Corpus, authors: int, least: int = 2) -> None:
     if authors < least:
         raise too_little(corpus, authors)
+
+
+def _joined(own: HabitCounts, batches: Sequence[Batch], numbers: Mapping[str, int]) -> HabitCounts:
+    from gitblame_attrib.features.habits.table import KEYS
+
+    votes = np.zeros((len(numbers), len(KEYS)), np.float32)
+    here = [(list(by_author(own.samples)), own)] if own.samples else []
+    for authors, habits in chain(here, ((each.authors, each.habits()) for each in batches)):
+        votes[[numbers[author] for author in authors]] += habits.arrays()["habits/votes"]
+    return HabitCounts(stored=(list(KEYS), votes))
 
 
 def _families(samples: Sequence[Sample]) -> frozenset[str]:

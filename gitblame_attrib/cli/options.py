@@ -60,7 +60,7 @@ threshold = click.option(
     help="The probability that a match needs. [default: 0.9]",
 )
 _READING = (
-    click.option("--scheduler", metavar="ADDRESS", help="Extract features on this Dask cluster."),
+    click.option("--scheduler", metavar="ADDRESS", help="Share the work with this Dask cluster."),
     click.option("--rev", metavar="REV", help="Read this revision. [default: HEAD]"),
     click.option("--include", metavar="GLOB", multiple=True, help="Read only these paths."),
     click.option("--exclude", metavar="GLOB", multiple=True, help="Leave out these paths."),

@@ -27,8 +27,8 @@ def command(
     options: Options,
 ) -> None:
     """Learn the authors of the sources, and save the model."""
+    from gitblame_attrib.attribution.learning import train
     from gitblame_attrib.attribution.reporting import summary_of
-    from gitblame_attrib.attribution.training import train
     from gitblame_attrib.output.training import print_training
 
     model = train(*shared.sources_of(repo, sources, known), options=options)

@@ -76,12 +76,16 @@ def gather(
     accounts: Sequence[str] = (),
     *,
     checkpoint: bool = False,
+    people: Mapping[Signature, Identity] | None = None,
+    copies: Iterable[int] = (),
 ) -> Corpus:
     """Each person's files, and newest commits in each repository. A commit counts once.
 
     With `checkpoint`, the recent commits come on top of the cap, so that they displace no other.
+    Where the readers are some of many, `people` are those of all, and `copies` has the fingerprints
+    of texts that are nobody's here.
     """
-    people = identify_everybody(readers, accounts)
+    is_part, people = people is not None, people or identify_everybody(readers, accounts)
     recent = frozenset(id_ for each in readers if checkpoint for id_ in _since_checkpoint(each))
     files: list[Sample] = []
     code: dict[int, dict[str, list[Snippet]]] = {}
@@ -110,7 +114,9 @@ def gather(
         if not has_code and (commits or len(readers) == 1):
             raise no_source(reader)
         members.append({people[c.signature].key for c in reader.chosen if c.signature in people})
-    corpus = build_corpus(readers, people, code, files, options.channels)
+    corpus = build_corpus(
+        readers, people, code, files, options.channels, copies if is_part else None
+    )
     with_work = {sample.author for sample in corpus.samples}
     corpus.members, corpus.recent = members, recent if checkpoint else None
     corpus.without_work = without_work.union(*members) - with_work
@@ -125,10 +131,12 @@ def build_corpus(
     code: Mapping[int, Mapping[str, list[Snippet]]],
     files: Sequence[Sample],
     channels: Sequence[str] = CHANNELS,
+    elsewhere: Iterable[int] | None = None,
 ) -> Corpus:
     """The chosen files, and the chosen commits with their messages and without what they copied.
 
-    `code` has each chosen commit's, by the number of its reader.
+    `code` has each chosen commit's, by the number of its reader. Where the readers are some of
+    many, `elsewhere` has the fingerprints of texts that count as copies.
     """
     corpus = Corpus([], {identity.key: identity for identity in people.values()}, list(files))
     work: list[tuple[int, Commit, list[Snippet]]] = []
@@ -139,7 +147,7 @@ def build_corpus(
                 work.append((number, commit, code[number][commit.id] + reader.message(commit.id)))
     if len(readers) > 1:
         _drop_starter_code(work, people, corpus.left_out)
-    originals = Originals()
+    originals = Originals(elsewhere or ())
     for number, commit, snippets in work:
         kept, copies = originals.split(snippets)
         corpus.left_out.lines[left_out.DUPLICATED] += sum(each.line_count for each in copies)
@@ -147,16 +155,24 @@ def build_corpus(
         if (sample := sample.only(channels)).snippets:
             corpus.samples.append(sample)
     for reader in readers:
-        _add_source(corpus, reader, prefix=len(readers) > 1)
+        corpus.sources.append(info := describe(reader))
+        is_alone = len(readers) == 1 and elsewhere is None
+        corpus.left_out.add(reader.left_out, "" if is_alone else f"{info.name}/")
     corpus.samples.sort(key=sample_order)
     return corpus
 
 
 def identify_everybody(
-    readers: Sequence[Reader], accounts: Sequence[str] = ()
+    readers: Sequence[Reader],
+    accounts: Sequence[str] = (),
+    others: Counter[Signature] | None = None,
 ) -> dict[Signature, Identity]:
-    """An author folder goes by its exact name, unless that names a person in a repository."""
+    """An author folder goes by its exact name, unless that names a person in a repository.
+
+    `others` counts the commits in repositories that have no reader here.
+    """
     committers = count_signatures(each for each in readers if isinstance(each, Evidence))
+    committers.update(others)
     files: Counter[Signature] = Counter()
     for reader in readers:
         if isinstance(reader, AuthorFolders):
@@ -226,12 +242,3 @@ def _drop_starter_code(
         parts = [part for each in own for part in split_known(each, given.get(each, set()))]
         left.lines[left_out.STARTER] += sum(part.line_count for part, known in parts if known)
         own[:] = [part for part, known in parts if not known and part.text.strip()]
-
-
-def _add_source(corpus: Corpus, reader: Reader, *, prefix: bool) -> None:
-    corpus.sources.append(describe(reader))
-    name = corpus.sources[-1].name
-    corpus.left_out.commits += reader.left_out.commits
-    corpus.left_out.lines += reader.left_out.lines
-    for path, reason in reader.left_out.files.items():
-        corpus.left_out.files[f"{name}/{path}" if prefix else path] = reason

@@ -32,7 +32,7 @@ class Options:
     jobs: int | None = None
     cache: bool = True
     scheduler: str | None = None
-    """The address of a Dask scheduler, whose workers then extract the features."""
+    """The address of a Dask scheduler, whose workers then share the work."""
     progress: Progress | None = None
 
     def __post_init__(self) -> None:

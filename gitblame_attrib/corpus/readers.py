@@ -46,18 +46,26 @@ def open_readers(sources: Sequence[Source], options: Options) -> Iterator[list[R
         for source in sources:
             own = replace(options, rev=None) if readers else options
             if isinstance(source, str | Path) and is_author_folders(source, options):
-                if own.rev:
-                    raise InputError(f"{source} is read as author folders; leave out --rev.")
-                readers.append(AuthorFolders(source, options))
+                readers.append(open_folders(source, own))
             else:
                 readers += stack.enter_context(open_sources([source], own))
-        drawn = options.authors or options.files or options.language
-        if drawn and all(reader.repository for reader in readers):
-            raise InputError(
-                "--authors, --files and --language are for author folders, and no source is read"
-                " as such; leave them out, or add --folders."
-            )
+        if all(reader.repository for reader in readers):
+            refuse_folder_options(options)
         yield readers
+
+
+def open_folders(source: str | Path, options: Options) -> AuthorFolders:
+    if options.rev:
+        raise InputError(f"{source} is read as author folders; leave out --rev.")
+    return AuthorFolders(source, options)
+
+
+def refuse_folder_options(options: Options) -> None:
+    if options.authors or options.files or options.language:
+        raise InputError(
+            "--authors, --files and --language are for author folders, and no source is read"
+            " as such; leave them out, or add --folders."
+        )
 
 
 @contextmanager

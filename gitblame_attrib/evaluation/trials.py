@@ -76,7 +76,7 @@ def held_out_trials(inquiry: Inquiry) -> Iterator[Trial]:
 
     Ridge allows that in closed form, so no second model is fitted.
     """
-    if not (fitted := inquiry.comparer.fitted):
+    if not (fitted := inquiry.comparer.fitted) or fitted.model.classifier.has_shortlist:
         return
     corpus, classifier = inquiry.corpus, fitted.model.classifier
     samples = [

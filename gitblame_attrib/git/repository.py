@@ -136,6 +136,10 @@ def is_url(source: str) -> bool:
     return bool(_URL.match(source)) and not os.path.exists(source)
 
 
+def without_credentials(source: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", source)
+
+
 def resolve_commit(git: Git, revision: str) -> str | None:
     try:
         return git.line("rev-parse", "--verify", "-q", "--end-of-options", f"{revision}^{{commit}}")
@@ -157,7 +161,7 @@ def open_repository(
 ) -> Iterator[Repository]:
     """Open the repository at a path, or a temporary clone: of a URL, or where `copy` is set."""
     source = str(source)
-    name = re.sub(r"(?<=://)[^/]*@", "", source)
+    name = without_credentials(source)
     with tempfile.TemporaryDirectory(prefix="blame-attrib-") as folder:
         scratch = Path(folder).resolve()
         if is_url(source):

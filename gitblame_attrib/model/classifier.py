@@ -1,7 +1,7 @@
 """The one classifier: how much likelier is this work if that author wrote it than if not?"""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, product, starmap
 from typing import Any
@@ -16,10 +16,12 @@ from gitblame_attrib.model.ridge.cholesky import spans
 from gitblame_attrib.model.ridge.scorer import Ridge
 from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.model.work import Work
-from gitblame_attrib.storage.archive import Archive, require
+from gitblame_attrib.storage.archive import Archive, Opener, require
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Workers
 
+MOST_WITHOUT_SHORTLIST = 3_000
+"""With more candidates from many repositories, only a shortlist is scored exactly."""
 _PAIRS_AT_ONCE = 200_000
 _AWAY_WEIGHT = 0.25
 """Where an author is known from several repositories, a sample from another counts for this."""
@@ -126,6 +128,17 @@ class Classifier:
         order = np.lexsort((-self.counts, self.authors))
         return order[np.flatnonzero(np.diff(self.authors[order], prepend=-1))]
 
+    @cached_property
+    def has_shortlist(self) -> bool:
+        return sum(len(each) for each in self.cohorts if each.summaries) > MOST_WITHOUT_SHORTLIST
+
+    def focused_on(self, authors: Sequence[int]) -> "Classifier":
+        """Among very many candidates, one that only estimates the cohorts without these authors."""
+        if not self.has_shortlist or not authors:
+            return self
+        cohorts = (c if np.isin(c.authors, authors).any() else c.summarized() for c in self.cohorts)
+        return replace(self, cohorts=tuple(cohorts))
+
     def locate(self, column: int) -> tuple[int, int]:
         """The number of a column's cohort, and its place there."""
         number = next(n for n, span in enumerate(self.spans) if column < span.stop)
@@ -148,7 +161,7 @@ class Classifier:
     def predict(self, vectors: Vectors, channel: str, workers: Workers) -> Floats:
         """Ridge's scores in one channel, by sample and column."""
         number = self.channels.index(channel)
-        return np.hstack([each.ridges[number].predict(vectors, workers) for each in self.cohorts])
+        return np.hstack([each.scorers[number].predict(vectors, workers) for each in self.cohorts])
 
     def score(self, vectors: Sequence[Vectors], activity: Floats, workers: Workers) -> Work:
         """A row for each sample, from its vectors in each channel and its histograms."""
@@ -182,17 +195,21 @@ class Classifier:
             means = sums / np.add.reduceat(weights[:, order], starts, axis=1)
         return LogRatios(means.astype(np.float32))
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        arrays: dict[str, NDArray[Any]] = {}
+    def arrays(self) -> Iterator[tuple[str, NDArray[Any]]]:
         for number, cohort in enumerate(self.cohorts):
-            arrays |= cohort.arrays(f"cohort-{number}")
+            yield from cohort.arrays(f"cohort-{number}").items()
         for (channels, away), calibrator in self.calibrators.items():
-            arrays |= calibrator.arrays(setting_name(channels, away=away))
-        return arrays
+            yield from calibrator.arrays(setting_name(channels, away=away)).items()
 
     @classmethod
     def load(
-        cls, archive: Archive, cohorts: int, channels: tuple[str, ...], sources: int, authors: int
+        cls,
+        archive: Archive,
+        later: Opener,
+        cohorts: int,
+        channels: tuple[str, ...],
+        sources: int,
+        authors: int,
     ) -> "Classifier":
         calibrators = {
             (used, away): Calibrator.default(used, away=away).loaded(
@@ -200,7 +217,9 @@ class Classifier:
             )
             for used, away in product(channel_sets(channels), (False, True))
         }
-        loaded = (Cohort.load(archive, f"cohort-{n}", channels, sources) for n in range(cohorts))
+        loaded = (
+            Cohort.load(archive, f"cohort-{n}", channels, sources, later) for n in range(cohorts)
+        )
         classifier = cls(tuple(loaded), calibrators)
         require(np.array_equal(np.unique(classifier.authors), np.arange(authors)))
         return classifier

@@ -3,9 +3,8 @@
 Each large repository has its own, so that its topic is no sign of any of its authors.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,12 @@ from numpy.typing import NDArray
 
 from gitblame_attrib.model import activity
 from gitblame_attrib.model.arrays import Floats, Indices, Mask
+from gitblame_attrib.model.on_demand import OnDemand, Part
 from gitblame_attrib.model.ridge.hashed import HashedRidge
 from gitblame_attrib.model.ridge.scorer import Ridge
+from gitblame_attrib.model.ridge.summary import Summary
 from gitblame_attrib.model.work import ANYWHERE, Work
-from gitblame_attrib.storage.archive import Archive, require
+from gitblame_attrib.storage.archive import Archive, Opener, require
 
 Statistics = dict[str, Floats]
 """What is measured of pairs of questioned work and a known author, by name."""
@@ -25,26 +26,34 @@ Statistics = dict[str, Floats]
 @dataclass(frozen=True)
 class Cohort:
     channels: tuple[str, ...]
-    ridges: tuple[Ridge, ...]
+    ridges: Sequence[Ridge]
     authors: Indices
     """The classifier's number for each of the ridges' outputs."""
+    sources: Indices
     counts: Indices
-    """The known samples, by source and author."""
+    """The known samples, by each of those sources and by author."""
+    samples: Floats
+    """The known samples that have anything in a channel, by channel and author."""
     activity: Floats
     """The sum of each author's histograms."""
+    summaries: Sequence[Summary] = ()
+    """For each channel, where the cohort is one of many."""
+    is_summarized: bool = False
 
     def __len__(self) -> int:
         return len(self.authors)
 
-    @cached_property
-    def samples(self) -> Floats:
-        """By channel and author."""
-        counts = [np.bincount(each.labels, each.index.filled) for each in self.ridges]
-        return np.array(counts, np.float32)
+    @property
+    def scorers(self) -> Sequence[Ridge | Summary]:
+        return self.summaries if self.is_summarized else self.ridges
+
+    def summarized(self) -> "Cohort":
+        """The cohort whose scores are only estimated, if it has summaries."""
+        return replace(self, is_summarized=True) if self.summaries else self
 
     def away(self, sources: Indices) -> Mask:
         """By row and author: whether the author is known only from other sources than the row's."""
-        at_home = (self.counts[sources.clip(0)] > 0) & (sources >= 0)[:, None]
+        at_home = (sources[:, None] == self.sources) @ (self.counts > 0)
         return np.asarray(~at_home & (sources != ANYWHERE)[:, None])
 
     def statistics(self, work: Work, sources: Indices, rivals: Mask) -> Statistics:
@@ -74,31 +83,54 @@ class Cohort:
     def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
         arrays: dict[str, NDArray[Any]] = {
             f"{prefix}/authors": self.authors.astype(np.int64),
+            f"{prefix}/sources": self.sources.astype(np.int64),
             f"{prefix}/counts": self.counts.astype(np.int64),
         }
         if self.activity.any():
             arrays[f"{prefix}/activity"] = self.activity
         for channel, ridge in zip(self.channels, self.ridges, strict=True):
             arrays |= ridge.arrays(f"{prefix}/{channel}")
+        for channel, summary in zip(self.channels, self.summaries, strict=False):
+            arrays |= summary.arrays(f"{prefix}/{channel}") | {f"{prefix}/samples": self.samples}
         return arrays
 
     @classmethod
     def load(
-        cls, archive: Archive, prefix: str, channels: tuple[str, ...], sources: int
+        cls, archive: Archive, prefix: str, channels: tuple[str, ...], sources: int, later: Opener
     ) -> "Cohort":
+        """One that has summaries reads those and its ridges `later`, when they are needed."""
         authors = archive.array(f"{prefix}/authors", np.int64, None)
-        counts = archive.array(f"{prefix}/counts", np.int64, sources, len(authors))
+        homes = archive.array(f"{prefix}/sources", np.int64, None)
+        counts = archive.array(f"{prefix}/counts", np.int64, len(homes), len(authors))
         histograms = np.zeros((len(authors), activity.WIDTH), np.float32)
         if f"{prefix}/activity" in archive:
             histograms = archive.array(f"{prefix}/activity", np.float32, *histograms.shape)
         require(counts.min() >= 0 and counts.any(axis=0).all() and histograms.min() >= 0)
-        ridges = tuple(
-            (HashedRidge if f"{name}/buckets" in archive else Ridge).load(
-                archive, name, len(authors)
-            )
-            for name in (f"{prefix}/{channel}" for channel in channels)
-        )
-        return cls(channels, ridges, authors, counts, histograms)
+        require(homes.min() >= 0 and homes.max() < sources)
+        names = [f"{prefix}/{channel}" for channel in channels]
+
+        def on_demand(load: Callable[[Archive, str, int], Part]) -> Sequence[Part]:
+            def parts() -> list[Part]:
+                with later() as opened:
+                    return [load(opened, name, len(authors)) for name in names]
+
+            return OnDemand(parts, len(names))
+
+        if f"{prefix}/samples" not in archive:
+            ridges = [_load_ridge(archive, name, len(authors)) for name in names]
+            return cls(channels, ridges, authors, homes, counts, filled_samples(ridges), histograms)
+        samples = archive.array(f"{prefix}/samples", np.float32, len(channels), len(authors))
+        require(samples.min() >= 0)
+        known = authors, homes, counts, samples, histograms
+        return cls(channels, on_demand(_load_ridge), *known, on_demand(Summary.load))
+
+
+def filled_samples(ridges: Sequence[Ridge]) -> Floats:
+    return np.array([np.bincount(each.labels, each.index.filled) for each in ridges], np.float32)
+
+
+def _load_ridge(archive: Archive, name: str, authors: int) -> Ridge:
+    return (HashedRidge if f"{name}/buckets" in archive else Ridge).load(archive, name, authors)
 
 
 def _standardize(scores: Floats, groups: Sequence[Mask]) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from gitblame_attrib.model.arrays import Indices
-from gitblame_attrib.model.cohort import Cohort
+from gitblame_attrib.model.cohort import Cohort, filled_samples
 from gitblame_attrib.model.holdout import KnownSamples
 from gitblame_attrib.model.ridge.scorer import RidgeFit
 from gitblame_attrib.model.work import Work, averaging, membership
@@ -22,7 +22,6 @@ class CohortFit:
     known: KnownSamples
     fits: Sequence[RidgeFit]
     channels: tuple[str, ...]
-    sources: int
     vectors: Callable[[Indices], Sequence[Vectors]]
     """Of some of its samples."""
 
@@ -41,12 +40,16 @@ class CohortFit:
 
     @cached_property
     def cohort(self) -> Cohort:
-        counts = [np.bincount(self.known.sources[own], minlength=self.sources) for own in self.rows]
+        sources, places = np.unique(self.known.sources, return_inverse=True)
+        counts = [np.bincount(places[own], minlength=len(sources)) for own in self.rows]
+        ridges = [fit.ridge for fit in self.fits]
         return Cohort(
             self.channels,
-            tuple(fit.ridge for fit in self.fits),
+            ridges,
             self.firsts.authors,
+            sources,
             np.transpose(counts),
+            filled_samples(ridges),
             self.samples.pooled(self.rows).activity,
         )
 
@@ -67,10 +70,21 @@ class CohortFit:
 
     def scored_by(self, other: Cohort, groups: Sequence[Indices], workers: Workers) -> Work:
         """Groups of these samples, pooled, with the scores of another cohort."""
-        used = np.unique(np.concatenate(groups))
-        members = membership([np.searchsorted(used, each) for each in groups], len(used))
-        scores = [
-            ridge.predict(each, workers, averaging(members, each.sizes.astype(np.float32)))
-            for ridge, each in zip(other.ridges, self.vectors(used), strict=True)
-        ]
-        return replace(self.samples.pooled(groups), scores=np.stack(scores, axis=1))
+        return pooled_scores(other, self.samples, self.vectors, groups, workers)
+
+
+def pooled_scores(
+    cohort: Cohort,
+    samples: Work,
+    vectors: Callable[[Indices], Sequence[Vectors]],
+    groups: Sequence[Indices],
+    workers: Workers,
+) -> Work:
+    """A row for each group of samples that the cohort has not learned."""
+    used = np.unique(np.concatenate(groups))
+    members = membership([np.searchsorted(used, each) for each in groups], len(used))
+    scores = [
+        scorer.predict(each, workers, averaging(members, each.sizes.astype(np.float32)))
+        for scorer, each in zip(cohort.scorers, vectors(used), strict=True)
+    ]
+    return replace(samples.pooled(groups), scores=np.stack(scores, axis=1))

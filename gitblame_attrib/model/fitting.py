@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from itertools import product
 
 import numpy as np
 
@@ -17,10 +18,11 @@ from gitblame_attrib.model.classifier import (
 from gitblame_attrib.model.cohort import Cohort
 from gitblame_attrib.model.cohort_fit import CohortFit
 from gitblame_attrib.model.cross_validation import away_trials, home_trials
-from gitblame_attrib.model.holdout import GAP_SECONDS, KnownSamples
+from gitblame_attrib.model.holdout import GAP_SECONDS, KnownSamples, evenly
 from gitblame_attrib.model.ridge.solvers import fit_ridge
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
 from gitblame_attrib.model.second_accounts import calibrate
+from gitblame_attrib.model.shortlist import compare_shortlisted
 from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.model.work import Work
 from gitblame_attrib.storage.archive import pack, require, unpack
@@ -28,6 +30,8 @@ from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Codec, Workers
 
 _COMMITS_IN_GAP = 3
+MOST_CALIBRATED, _MOST_PAIRED = 8, 200
+"""The cohorts that give trials at home, and those that are searched for people in common."""
 
 
 @dataclass(frozen=True)
@@ -40,48 +44,56 @@ class FittedClassifier:
         """The whole work of some columns against each column, scored in both directions."""
         classifier, spans = self.classifier, self.classifier.spans
         calibrators = [classifier.calibrator(channels, away=away) for away in (False, True)]
-        asked = [np.flatnonzero((span.start <= columns) & (columns < span.stop)) for span in spans]
-
-        @cache
-        def block(questioned: int, known: int) -> Floats:
-            """Between two cohorts. Only the rows that are needed are filled in."""
-            fit, cohort = self.cohorts[questioned], classifier.cohorts[known]
-            rows = np.arange(len(fit.rows))
-            if not len(asked[known]):
-                rows = columns[asked[questioned]] - spans[questioned].start
-            if questioned == known:
-                work = fit.accounts
-            else:
-                work = fit.scored_by(cohort, [fit.rows[row] for row in rows], self.workers)
-            values, own = (
-                LogRatios.empty(len(channels), len(fit.rows), len(cohort)).values,
-                fit.firsts[rows],
-            )
-            values[:, rows] = compare_with_cohort(
-                cohort, calibrators, work, own.sources, own.authors
-            ).values
-            return values
-
         shape = len(channels), len(columns), len(classifier.authors)
         forward, reverse = LogRatios.empty(*shape).values, LogRatios.empty(*shape).values
+        exact, row_of = np.zeros(shape[1:], bool), np.full(shape[2], -1)
+        row_of[columns] = range(len(columns))
+        asked = [
+            (fit, rows, columns[rows] - span.start)
+            for fit, span in zip(self.cohorts, spans, strict=True)
+            if len(rows := np.flatnonzero((span.start <= columns) & (columns < span.stop)))
+        ]
         with one_thread_for_sums():
-            for one, rows in enumerate(asked):
-                inside = columns[rows] - spans[one].start
-                for other, span in enumerate(spans if len(rows) else ()):
-                    forward[:, rows, span] = block(one, other)[:, inside]
-                    reverse[:, rows, span] = block(other, one)[:, :, inside].transpose(0, 2, 1)
+            for fit, rows, places in asked:
+                scored_by, own = partial(self._scored_by, fit, places), fit.firsts[places]
+                found, exact[rows] = compare_shortlisted(
+                    classifier, scored_by, own.sources, own.authors, channels
+                )
+                forward[:, rows] = found.values
+            # A column that was asked about has been compared already.
+            reverse[:, :, columns] = forward[:, :, columns].transpose(0, 2, 1)
+            for (fit, rows, places), (other, span) in product(
+                asked, zip(self.cohorts, spans, strict=True)
+            ):
+                if len(new := np.flatnonzero(exact[rows, span].any(axis=0) & (row_of[span] < 0))):
+                    work, own = self._scored_by(other, new, fit.cohort), other.firsts[new]
+                    found = compare_with_cohort(
+                        fit.cohort, calibrators, work, own.sources, own.authors
+                    )
+                    reverse[:, rows[:, None], span.start + new] = (
+                        found[:, places].transposed().values
+                    )
+        reverse[:, ~exact] = np.nan
         counts = classifier.counts
         return LogRatios(forward).averaged_with(LogRatios(reverse), counts, counts[columns, None])
 
-    def held_out(self, column: int) -> Work:
+    def _scored_by(
+        self, fit: CohortFit, places: Indices, cohort: Cohort, rows: Indices | slice = slice(None)
+    ) -> Work:
+        """The whole work of those of a fit's authors who are at `places[rows]`, pooled."""
+        if cohort is fit.cohort:
+            return fit.accounts[places[rows]]
+        return fit.scored_by(cohort, [fit.rows[each] for each in places[rows]], self.workers)
+
+    def held_out(self, column: int, focus: Sequence[int] = ()) -> Work:
         """A row for each of a column's samples, scored by ridges that have not seen them."""
         number, place = self.classifier.locate(column)
         fit, rows = self.cohorts[number], self.cohorts[number].rows[place]
         with one_thread_for_sums():
             own, singly = fit.held_out(rows), list(rows[:, None])
             scores = [
-                (own if other is fit else fit.scored_by(other.cohort, singly, self.workers)).scores
-                for other in self.cohorts
+                (own if n == number else fit.scored_by(other, singly, self.workers)).scores
+                for n, other in enumerate(self.classifier.focused_on(focus).cohorts)
             ]
         return replace(own, scores=np.concatenate(scores, axis=2))
 
@@ -115,15 +127,17 @@ def fit_classifier(
     cohorts: Sequence[CohortSamples],
     channels: tuple[str, ...],
     wanted: Iterable[tuple[str, ...]],
-    sources: int,
     workers: Workers,
+    stored: Sequence[CohortFit] = (),
 ) -> FittedClassifier:
-    """Calibrated for each set of channels that is `wanted`."""
+    """Calibrated for each set of channels that is `wanted`. The `stored` cohorts come last."""
     with one_thread_for_sums():
-        fitted = [_fit_cohort(each, channels, sources, workers) for each in cohorts]
-        fits, settled, keys = zip(*fitted, strict=True)
+        fitted = [_fit_cohort(each, channels, workers) for each in cohorts]
+        fitted += [(each, each, b"") for each in stored]
+        fits = [fit for fit, _, _ in fitted]
+        _, settled, keys = zip(*evenly(fitted, MOST_CALIBRATED), strict=True)
         home = cache(lambda: home_trials(settled))
-        away = cache(lambda: away_trials(fits, workers))
+        away = cache(lambda: away_trials(evenly(fits, _MOST_PAIRED), workers))
 
         def calibrated(used: tuple[str, ...], is_away: bool) -> Calibrator:
             default = Calibrator.default(used, away=is_away)
@@ -138,7 +152,7 @@ def fit_classifier(
             def compute() -> Calibrator:
                 return calibrate(default, trials, settled)[0] if (trials := home()) else default
 
-            return workers.remember(compute, codec)
+            return compute() if stored else workers.remember(compute, codec)
 
         settings = [(used, is_away) for used in wanted for is_away in (False, True)]
         steps = workers.counting(settings, len(settings), "Calibrating")
@@ -147,7 +161,7 @@ def fit_classifier(
 
 
 def _fit_cohort(
-    samples: CohortSamples, channels: tuple[str, ...], sources: int, workers: Workers
+    samples: CohortSamples, channels: tuple[str, ...], workers: Workers
 ) -> tuple[CohortFit, CohortFit, bytes]:
     """The fit, that of the samples that are not recent, and a key that stands for the latter."""
     known, recent = samples.known, samples.recent
@@ -157,7 +171,7 @@ def _fit_cohort(
     steps = workers.counting(indexes, len(indexes), "Learning")
     solved = [fit_ridge(vectors.pop(0), index, labels, workers) for index in steps]
     fits, settled_fits, keys = zip(*solved, strict=True)
-    fit = settled = CohortFit(known, fits, channels, sources, samples.vectors)
+    fit = settled = CohortFit(known, fits, channels, samples.vectors)
     if recent is not None and recent.any():
         settled = replace(fit, known=known[~recent], fits=settled_fits)
     return fit, settled, b"".join([*keys, *(a.tobytes() for a in vars(settled.known).values())])
@@ -171,9 +185,7 @@ def refit(classifier: Classifier, *, dated: bool, workers: Workers) -> Classifie
 
     def samples_of(cohort: Cohort) -> CohortSamples:
         labels, vectors = cohort.ridges[0].labels, [each.index.vectors() for each in cohort.ridges]
-        sources = np.repeat(
-            np.tile(range(len(cohort.counts)), len(cohort)), cohort.counts.T.ravel()
-        )
+        sources = np.repeat(np.tile(cohort.sources, len(cohort)), cohort.counts.T.ravel())
         require(len(sources) == len(labels) and all(len(each) == len(labels) for each in vectors))
         nothing = np.full(len(labels), np.nan)
         times = np.arange(len(labels)) * GAP_SECONDS / _COMMITS_IN_GAP if dated else nothing
@@ -182,5 +194,4 @@ def refit(classifier: Classifier, *, dated: bool, workers: Workers) -> Classifie
         return CohortSamples(known, lambda rows: [v.take(rows) for v in vectors], None, weights)
 
     cohorts, channels = list(map(samples_of, classifier.cohorts)), classifier.channels
-    sources = len(classifier.cohorts[0].counts)
-    return fit_classifier(cohorts, channels, channel_sets(channels), sources, workers).classifier
+    return fit_classifier(cohorts, channels, channel_sets(channels), workers).classifier

@@ -12,7 +12,7 @@ from gitblame_attrib.model import activity, holdout
 from gitblame_attrib.model.arrays import Floats, Indices, Reals
 from gitblame_attrib.model.calibration import Calibrator
 from gitblame_attrib.model.cohort_fit import CohortFit
-from gitblame_attrib.model.fitting import FittedClassifier
+from gitblame_attrib.model.fitting import MOST_CALIBRATED, FittedClassifier
 from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.model.work import Work
 from gitblame_attrib.storage.archive import Archive, require
@@ -138,11 +138,12 @@ def unusual_times(questioned: Floats, known: Floats, population: Floats) -> Floa
 def hold_out_genuine(
     fitted: FittedClassifier, channel_sets: Sequence[tuple[str, ...]]
 ) -> dict[tuple[str, ...], GenuineChanges]:
-    """For each set of text channels, the newest work of some authors of each cohort."""
+    """For each set of text channels, the newest work of some authors of some cohorts."""
     calibrators = {each: fitted.classifier.calibrator(each, away=False) for each in channel_sets}
-    most = _MOST_AUTHORS // len(fitted.cohorts) + 1
+    fits = holdout.evenly(list(fitted.cohorts), MOST_CALIBRATED)
+    most = _MOST_AUTHORS // len(fits) + 1
     with one_thread_for_sums():
-        parts = [found for fit in fitted.cohorts if (found := _of_cohort(fit, calibrators, most))]
+        parts = [found for fit in fits if (found := _of_cohort(fit, calibrators, most))]
     return {each: GenuineChanges.of(part[each] for part in parts) for each in channel_sets}
 
 

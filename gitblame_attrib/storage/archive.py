@@ -2,13 +2,13 @@
 
 import json
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from io import BytesIO
 from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -55,18 +55,31 @@ class Archive:
         return values.reshape(found_shape)
 
 
+Opener = Callable[[], AbstractContextManager[Archive]]
+Arrays = Mapping[str, NDArray[Any]] | Iterable[tuple[str, NDArray[Any]]]
+"""Pairs are written one at a time, and so need not all be in memory."""
+
+
 def require(condition: object) -> None:
     if not condition:
         raise ValueError("the content is inconsistent")
 
 
-def write_archive(
-    path: Path, kind: FileKind, document: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]
-) -> None:
+def write_archive(path: Path, kind: FileKind, document: Mapping[str, Any], arrays: Arrays) -> None:
     """A new file is one that only its owner can read. The same content gives the same bytes."""
+    with outputs.writing(path, outputs.archive(kind.name), private=True) as stream:
+        _write(stream, kind, document, arrays)
+
+
+def archive_bytes(kind: FileKind, document: Mapping[str, Any], arrays: Arrays) -> bytes:
+    """The content of such a file."""
+    _write(stream := BytesIO(), kind, document, arrays)
+    return stream.getvalue()
+
+
+def _write(stream: BinaryIO, kind: FileKind, document: Mapping[str, Any], arrays: Arrays) -> None:
     stamped = {"kind": kind.name, "format": kind.version, **document}
-    output = outputs.writing(path, outputs.archive(kind.name), private=True)
-    with output as stream, zipfile.ZipFile(stream, "w") as archive:
+    with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr(zipfile.ZipInfo(outputs.DOCUMENT, _FIXED_DATE), json.dumps(stamped))
         _write_arrays(archive, arrays)
 
@@ -88,8 +101,8 @@ def _members(archive: zipfile.ZipFile) -> migrations.Members:
     return {name.removesuffix(".npy"): name for name in archive.namelist()}
 
 
-def _write_arrays(archive: zipfile.ZipFile, arrays: Mapping[str, NDArray[Any]]) -> None:
-    for name, array in arrays.items():
+def _write_arrays(archive: zipfile.ZipFile, arrays: Arrays) -> None:
+    for name, array in arrays.items() if isinstance(arrays, Mapping) else arrays:
         entry = zipfile.ZipInfo(f"{name}.npy", _FIXED_DATE)
         with archive.open(entry, "w", force_zip64=True) as member:
             values = np.ascontiguousarray(array)
@@ -106,23 +119,40 @@ def read_archive(path: Path, kind: FileKind) -> Iterator[Archive]:
             f"Cannot read the {kind.name} {path} ({error.strerror});"
             f" check the path, or {kind.remedy}."
         ) from None
+    with _reporting_damage(path, kind), stream, zipfile.ZipFile(stream) as archive:
+        # With nothing compressed or overlapping, a file can't take more memory than its size.
+        members = archive.infolist()
+        require(all(member.compress_type == zipfile.ZIP_STORED for member in members))
+        require(sum(member.compress_size for member in members) <= path.stat().st_size)
+        document = json.loads(archive.read(outputs.DOCUMENT))
+        require(document["kind"] == kind.name)
+        if document["format"] > kind.version:
+            raise InputError(
+                f"{path} is a {kind.name} of a newer format ({document['format']});"
+                f" upgrade blame-attrib, or {kind.remedy}."
+            )
+        arrays = _members(archive)
+        for version in range(document["format"], kind.version):
+            migrations.STEPS[kind.name, version](document, arrays)
+        yield Archive(document, archive, arrays)
+
+
+def kept_open(archive: Archive, path: Path, kind: FileKind) -> Opener:
+    """For reading more of a file later. It stays open for as long as the result is in use."""
+    kept = replace(archive, document={}, _zip=zipfile.ZipFile(path))
+
+    @contextmanager
+    def opener() -> Iterator[Archive]:
+        with _reporting_damage(path, kind):
+            yield kept
+
+    return opener
+
+
+@contextmanager
+def _reporting_damage(path: Path, kind: FileKind) -> Iterator[None]:
     try:
-        with stream, zipfile.ZipFile(stream) as archive:
-            # With nothing compressed or overlapping, a file can't take more memory than its size.
-            members = archive.infolist()
-            require(all(member.compress_type == zipfile.ZIP_STORED for member in members))
-            require(sum(member.compress_size for member in members) <= path.stat().st_size)
-            document = json.loads(archive.read(outputs.DOCUMENT))
-            require(document["kind"] == kind.name)
-            if document["format"] > kind.version:
-                raise InputError(
-                    f"{path} is a {kind.name} of a newer format ({document['format']});"
-                    f" upgrade blame-attrib, or {kind.remedy}."
-                )
-            arrays = _members(archive)
-            for version in range(document["format"], kind.version):
-                migrations.STEPS[kind.name, version](document, arrays)
-            yield Archive(document, archive, arrays)
+        yield
     except (InputError, MemoryError):
         raise
     except Exception as error:

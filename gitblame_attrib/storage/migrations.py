@@ -21,6 +21,7 @@ def _model_from_1(document: dict[str, Any], arrays: Members) -> None:
         if name == "counts" or name.partition("/")[0] in document["channels"]:
             arrays[f"cohort-0/{name}"] = arrays.pop(name)
     arrays["cohort-0/authors"] = np.arange(len(document["authors"]), dtype=np.int64)
+    arrays["cohort-0/sources"] = np.arange(len(document["sources"]), dtype=np.int64)
 
 
 STEPS: dict[tuple[str, int], Callable[[dict[str, Any], Members], None]] = {

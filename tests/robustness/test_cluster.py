@@ -1,4 +1,4 @@
-"""A real Dask scheduler with two worker processes on loopback, started as docs/speed.md says."""
+"""A real Dask scheduler with two workers on loopback, started as docs/clusters.md says."""
 
 import re
 import socket
@@ -8,12 +8,13 @@ from pathlib import Path
 
 import psutil
 import pytest
+import synthetic
 from distributed import Client
 
 from gitblame_attrib import api
 from gitblame_attrib.features import extract
 
-MANUAL = Path(__file__).parents[2] / "docs/speed.md"
+MANUAL = Path(__file__).parents[2] / "docs/clusters.md"
 
 
 def free_address():
@@ -58,6 +59,40 @@ def test_the_answer_is_the_local_one_though_a_worker_is_killed(team, cluster, mo
     remote = api.report(team, ["ghost"], options=options)
     assert workers[0].wait(10) == -9
     assert remote == api.report(team, ["ghost"], options=api.Options(cache=False))
+
+
+def test_many_repositories_give_the_local_model_though_a_worker_is_killed(
+    cluster, tmp_path, monkeypatch
+):
+    address, (_, *workers) = cluster
+    (here := tmp_path / "here").mkdir()
+    monkeypatch.chdir(here)  # which is not the workers' folder
+    for seed in range(4):
+        synthetic.write_repository(here / str(seed), synthetic.team(10, 4, seed))
+    sources = ["0", "1", "missing", "2", (here / "3").as_uri()]
+
+    def kill_one_on_the_way(label, done, total):
+        if label == "Learning repositories" and done == 1:
+            workers[0].kill()
+
+    local = api.train(*sources, options=api.Options(cache=False))
+    monkeypatch.setattr("gitblame_attrib.attribution.tasks.fit", None)  # only workers can fit
+    options = api.Options(scheduler=address, cache=False, progress=kill_one_on_the_way)
+    remote = api.train(*sources, options=options)
+    assert workers[0].wait(10) == -9
+    assert remote.notes == local.notes and remote.notes[0].startswith("Skipped missing")
+    local.save("local"), remote.save("remote")
+    assert Path("local").read_bytes() == Path("remote").read_bytes()
+
+
+def test_a_source_that_only_this_machine_can_get_at_is_an_error(team, cluster, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config := team.parent / "only-here"))
+    config.write_text(f'[url "{team.as_uri()}"]\ninsteadOf = file:///no/such/project\n')
+    options = api.Options(scheduler=cluster[0], cache=False)
+    with pytest.raises(api.InputError, match="can't get at file:///no/such/project"):
+        api.train(team, "file:///no/such/project", options=options)
+    # The reported repository is read here.
+    assert api.report("file:///no/such/project", ["ghost"], known=[team, team], options=options)
 
 
 @pytest.mark.parametrize(

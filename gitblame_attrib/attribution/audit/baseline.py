@@ -1,6 +1,6 @@
 """What an audit needs to know of a model's authors. A saved model keeps it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,11 +30,13 @@ class Baseline:
         fitted: FittedClassifier,
         work: Sequence[Sequence[Sample]],
         wanted: Sequence[tuple[str, ...]],
+        others: Iterable[Iterable[str]] = (),
     ) -> "Baseline":
-        """`work` has the samples of each column."""
+        """`work` has the samples of each column, and `others` the families of any further one."""
         families: list[set[str]] = [set() for _ in fitted.classifier.main_columns]
-        for author, own in zip(fitted.classifier.authors, work, strict=True):
-            families[author] |= {family_of(p.language) for each in own for p in each.channel(CODE)}
+        columns = *map(families_of, work), *others
+        for author, own in zip(fitted.classifier.authors, columns, strict=True):
+            families[author].update(own)
         return cls(hold_out_genuine(fitted, wanted), list(map(frozenset, families)))
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -52,6 +54,10 @@ class Baseline:
         require(len(rows) == authors)
         genuine = {c: GenuineChanges.load(archive, _prefix(c)) for c in channel_sets(channels)}
         return cls(genuine, [frozenset(row.split()) for row in rows])
+
+
+def families_of(samples: Sequence[Sample]) -> list[str]:
+    return sorted({family_of(part.language) for each in samples for part in each.channel(CODE)})
 
 
 def _prefix(channels: Sequence[str]) -> str:

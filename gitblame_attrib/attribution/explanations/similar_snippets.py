@@ -95,9 +95,11 @@ def _matched(
         for number, scored in enumerate(scored_snippets(inquiry, cases, name))
         for request in _requests(number, cases[number], *scored)
     ]
-    work = by_author(fitted.samples if fitted else inquiry.corpus.samples)
+    work = by_author(inquiry.corpus.samples)
     for author in dict.fromkeys(request.author for request in requests):
-        if theirs := longest_snippets(work.get(model.authors[author], []), name, _SEARCHED):
+        key = model.authors[author]
+        known = fitted.samples_of(key) if fitted else work.get(key, [])
+        if theirs := longest_snippets(known, name, _SEARCHED):
             wanted = [request for request in requests if request.author == author]
             texts = [*(request.own for request in wanted), *theirs]
             (vectors,) = inquiry.comparer.extraction.vectors(texts, [name])

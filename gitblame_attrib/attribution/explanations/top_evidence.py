@@ -66,7 +66,8 @@ def places_of(inquiry: Inquiry, samples: Sequence[Sample]) -> dict[Sample, Place
     today: dict[Snippet, tuple[str, int] | None] = {}
     for number, repository in enumerate(inquiry.repositories):
         code = [part for each in samples if each.source == number for part in each.channel(CODE)]
-        found = places_today(repository, code) if repository else [(s.path, s.line) for s in code]
+        files = [None if each.commit else (each.path, each.line) for each in code]
+        found = places_today(repository, code) if repository else files
         today.update(zip(code, found, strict=True))
     return {each: _place(each.snippets[0], today.get(each.snippets[0])) for each in samples}
 

@@ -32,8 +32,8 @@ def passages(text: bytes) -> set[int]:
 class Originals:
     """Keeps the first of each text, so it must be shown snippets oldest first."""
 
-    def __init__(self) -> None:
-        self._seen: set[int] = set()
+    def __init__(self, seen: Iterable[int] = ()) -> None:
+        self._seen = set(seen)
 
     def split(self, snippets: Iterable[Snippet]) -> tuple[list[Snippet], list[Snippet]]:
         """The snippets that are new, and those that are copies."""

@@ -70,6 +70,11 @@ class LeftOut:
     files: dict[str, str] = field(default_factory=dict)
     """The reason for each path."""
 
+    def add(self, other: "LeftOut", prefix: str = "") -> None:
+        self.commits += other.commits
+        self.lines += other.lines
+        self.files.update((prefix + path, reason) for path, reason in other.files.items())
+
     def counts(self) -> dict[str, dict[str, int]]:
         units = {
             "commits": self.commits,

@@ -15,7 +15,7 @@ from gitblame_attrib.corpus.history.changes import (
 )
 from gitblame_attrib.snippet import Snippet
 
-_FEWEST_AUTHORS = 3
+FEWEST_AUTHORS = 3
 """Of two authors with the same code, one may well have written it."""
 _NEARLY_ALL, _MOST = 0.8, 0.5
 _IMPORT = re.compile(rb"#include|#pragma|import|from.*import|using|package|use[a-z]+::")
@@ -28,7 +28,7 @@ def starter_lines(files: Sequence[tuple[str, Snippet]]) -> dict[int, set[bytes]]
     template stays theirs.
     """
     authors = [author for author, _ in files]
-    if len(set(authors)) < _FEWEST_AUTHORS:
+    if len(set(authors)) < FEWEST_AUTHORS:
         return {}
     lines = [tuple(filter(None, normalized_lines(each.text.split(b"\n")))) for _, each in files]
 
@@ -41,7 +41,7 @@ def starter_lines(files: Sequence[tuple[str, Snippet]]) -> dict[int, set[bytes]]
         namesakes[posixpath.basename(snippet.path).lower()].append(number)
     found: dict[int, set[bytes]] = defaultdict(set)
     for text, group in copies.items():
-        if len({authors[n] for n in group}) >= _FEWEST_AUTHORS and _is_substantial(text):
+        if len({authors[n] for n in group}) >= FEWEST_AUTHORS and _is_substantial(text):
             names = {posixpath.basename(files[n][1].path).lower() for n in group}
             for number in (n for name in names for n in namesakes[name]):
                 if _is_substantial(set(text).intersection(lines[number])):
@@ -75,7 +75,7 @@ def _held_by(share: float, texts: Iterable[tuple[str, Iterable[bytes]]]) -> set[
     own: dict[str, set[bytes]] = defaultdict(set)
     for author, each in texts:
         own[author].update(each)
-    least = max(_FEWEST_AUTHORS, share * len(own))
+    least = max(FEWEST_AUTHORS, share * len(own))
     if len(own) < least:
         return set()
     counts: Counter[bytes] = Counter()

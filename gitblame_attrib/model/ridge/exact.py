@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ from gitblame_attrib.model.ridge.scorer import (
     targets,
 )
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
+from gitblame_attrib.storage.archive import Archive
 from gitblame_attrib.vectors import Vectors
 from gitblame_attrib.workers import Codec, Workers
 
@@ -87,15 +88,31 @@ class _InverseBlocks:
 class ExactFit(RidgeFit):
     def __init__(
         self,
-        index: TfidfIndex,
+        ridge: Ridge,
         sizes: NDArray[np.int64],
-        labels: Indices,
-        inverse: _InverseBlocks,
+        inverses: list[Floats],
         bands: Callable[[], list[_Band]],
     ) -> None:
-        super().__init__(sizes, labels)
-        self._inverses, self._bands = inverse.blocks, bands
-        self.ridge = Ridge(index, labels, inverse.dual_weights(self.filled))
+        super().__init__(sizes, ridge.labels)
+        self.ridge, self._inverses, self._bands = ridge, inverses, bands
+
+    def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
+        """What hold-outs need beside the ridge."""
+        inverses = np.concatenate([each.ravel() for each in self._inverses])
+        return {f"{prefix}/sizes": self.sizes.astype(np.int64), f"{prefix}/inverses": inverses}
+
+    @classmethod
+    def load(cls, archive: Archive, prefix: str, ridge: Ridge) -> "ExactFit":
+        def bands() -> list[_Band]:
+            found = kernel_bands(ridge.index, Workers())
+            _solve(found, ridge.index.filled, author_rows(ridge.labels), Workers())
+            return [_Band(each, np.arange(each.shape[1])) for each in found]
+
+        counts = np.bincount(ridge.labels)
+        flat = archive.array(f"{prefix}/inverses", np.float32, int(counts @ counts))
+        parts = zip(np.split(flat, np.cumsum(counts**2)[:-1]), counts, strict=True)
+        sizes = archive.array(f"{prefix}/sizes", np.int64, len(ridge.labels))
+        return cls(ridge, sizes, [each.reshape(side, side) for each, side in parts], cache(bands))
 
     def without(self, author: int) -> Ridge:
         own = np.arange(len(self.filled))[self._own[author]]
@@ -146,7 +163,8 @@ def fit_exactly(
     )
     inverse = workers.remember(lambda: solve()[0], blocks_codec)
     sizes, first = vectors.sizes, np.arange(len(settled))
-    before = ExactFit(settled_index, sizes[settled], labels[settled], inverse, lambda: bands(first))
+    ridge = Ridge(settled_index, labels[settled], inverse.dual_weights(sizes[settled] > 0))
+    before = ExactFit(ridge, sizes[settled], inverse.blocks, lambda: bands(first))
     if index.recent is not None:
         whitened()  # into the cache, for the next commit
     if not recent.any():
@@ -159,7 +177,8 @@ def fit_exactly(
     inverse = inverse.widened(author_rows(labels), ~recent)
     inverse.add_square(band, index.filled, workers)
     all_bands = [*bands(settled), _Band(last, order)]
-    return ExactFit(index, sizes, labels, inverse, lambda: all_bands), before
+    ridge = Ridge(index, labels, inverse.dual_weights(sizes > 0))
+    return ExactFit(ridge, sizes, inverse.blocks, lambda: all_bands), before
 
 
 def dual_weights(bands: list[Floats], filled: Mask, labels: Indices, penalty: float) -> Floats:
