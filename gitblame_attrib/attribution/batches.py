@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +36,7 @@ class Batch:
     cohorts: int
     language: str
     families: list[str]
+    has_habits: bool
 
     @classmethod
     def load(cls, opener: Opener, sources: Sequence[int], corpus: Corpus) -> "Batch":
@@ -45,9 +46,7 @@ class Batch:
             commits, lines, files = _from_json(archive.array("left out", np.uint8, None))
         corpus.left_out.add(LeftOut(Counter(commits), Counter(lines), files))
         corpus.notes += document["notes"]
-        described = (
-            document[key] for key in ("authors", "samples", "cohorts", "language", "families")
-        )
+        described = (document[each.name] for each in fields(cls)[2:])
         return cls(opener, np.array(sources), *described)
 
     def fits(self, channels: tuple[str, ...], numbers: Mapping[str, int]) -> Iterator[StoredFit]:
@@ -83,7 +82,7 @@ class Batch:
 
 
 def stored_batch(
-    corpus: Corpus, fitted: "Fitted"
+    corpus: Corpus, fitted: "Fitted", *, habits: bool
 ) -> tuple[dict[str, Any], Iterator[tuple[str, NDArray[Any]]]]:
     """The document and the arrays of its file."""
     model, samples, fits = fitted.model, fitted.samples, fitted.classifier.cohorts
@@ -93,18 +92,21 @@ def stored_batch(
         "cohorts": len(fits),
         "language": model.language,
         "families": sorted(model.families),
+        "has_habits": habits,
         "notes": corpus.notes,
     }
     rows = [
         (s.id, s.author, s.time, s.source, s.own_names, list(map(_row, s.snippets)))
         for s in samples
     ]
-    arrays: dict[str, NDArray[Any]] = model.habits.arrays() | {
+    arrays: dict[str, NDArray[Any]] = {
         "seen": _as_json([[each.id for each in samples], list(map(families_of, fitted.work))]),
         "passages": code_passages(samples),
         "samples": _as_json(rows),
         "left out": _as_json(list(vars(corpus.left_out).values())),
     }
+    if habits:
+        arrays |= model.habits.arrays()
     cohorts = (fit_arrays(fit, f"cohort-{number}").items() for number, fit in enumerate(fits))
     return document, chain(arrays.items(), chain.from_iterable(cohorts))
 

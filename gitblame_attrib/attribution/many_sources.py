@@ -62,15 +62,19 @@ def read_sources(
     accounts: Sequence[str] = (),
     *,
     checkpoint: bool = False,
+    habits: bool = True,
 ) -> Iterator[Sources]:
-    """The `own` sources are read here. Of several `known` ones, a bad one is named and skipped."""
+    """The `own` sources are read here. Of several `known` ones, a bad one is named and skipped.
+
+    Without `habits`, a model of the batches can't explain its answers.
+    """
     sources = [*own, *known]
     paths = [str(each) for each in sources if isinstance(each, str | Path)]
     is_many = len(known) >= _FEWEST_SOURCES and len(paths) == len(sources)  # and no traversal
     with ExitStack() as stack:
         if is_many and not all(is_author_folders(each, options) for each in paths):
             many = _ManySources(paths, len(own), options)
-            yield many.read(accounts, stack)
+            yield many.read(accounts, stack, habits=habits)
             many.runner.spool.finish()
         else:
             readers = stack.enter_context(open_readers(sources, options))
@@ -100,7 +104,7 @@ class _ManySources:
         if not self.folders:
             refuse_folder_options(options)
 
-    def read(self, accounts: Sequence[str], stack: ExitStack) -> Sources:
+    def read(self, accounts: Sequence[str], stack: ExitStack, *, habits: bool) -> Sources:
         surveys, signatures = self._census()
         everybody: Counter[Signature] = Counter()
         for counts in signatures.values():
@@ -117,7 +121,8 @@ class _ManySources:
 
         def task(group: Group) -> Task:
             theirs = {each: people[each] for number in group for each in signatures[number]}
-            return Task([self.locations[n] for n in group], self.options, theirs, names, copied)
+            locations = [self.locations[number] for number in group]
+            return Task(locations, self.options, theirs, names, copied, habits)
 
         learned = self.runner.learn(groups, task)
         if len(skipped) == len(self.names) - self.own:

@@ -57,8 +57,10 @@ def report(
     known = known_sources(known, model)
     saved = None if model is None else as_model(model, options)
     globs = [accounts] if isinstance(accounts, str) else accounts
-    checkpoint = saved is None and options.history
-    with read_sources([source], known, options, globs, checkpoint=checkpoint) as read:
+    checkpoint, habits = saved is None and options.history, explain or describe is not None
+    with read_sources(
+        [source], known, options, globs, checkpoint=checkpoint, habits=habits
+    ) as read:
         require_source(read.corpus.samples, "`report`")
         inquiry = inquire(
             read.corpus, read.repositories, read.own, options, saved, prior, threshold, read.batches

@@ -53,12 +53,14 @@ class Task:
     """Everybody's, one in each line."""
     copies: NDArray[np.uint64] = field(default_factory=lambda: np.empty(0, np.uint64))
     """The fingerprints of texts that are nobody's here."""
+    habits: bool = True
+    """Whether to count them. That is a quarter of the work, and only explanations need it."""
 
     def inputs(self) -> Iterator[object]:
         """All that its result depends on."""
         for each in self.locations:
             yield from ((each.name, each.address, each.revision), each.counted.tobytes())
-        yield self.options.paths, self.options.channels, self.options.history
+        yield self.options.paths, self.options.channels, self.options.history, self.habits
         yield from (
             self.people,
             self.names.encode(errors="backslashreplace"),
@@ -85,7 +87,7 @@ def learn(task: Task) -> Outcome:
         fitted = fit(corpus, task.options, extraction=extraction, is_batch=True)
     except InputError as error:
         return str(error)
-    return archive_bytes(RESULT, *stored_batch(corpus, fitted))
+    return archive_bytes(RESULT, *stored_batch(corpus, fitted, habits=task.habits))
 
 
 def check(task: Task) -> Outcome:

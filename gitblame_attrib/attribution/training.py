@@ -136,6 +136,8 @@ def require_authors(corpus: Corpus, authors: int, least: int = 2) -> None:
 
 
 def _joined(own: HabitCounts, batches: Sequence[Batch], numbers: Mapping[str, int]) -> HabitCounts:
+    if not all(each.has_habits for each in batches):
+        return HabitCounts()
     from gitblame_attrib.features.habits.table import KEYS
 
     votes = np.zeros((len(numbers), len(KEYS)), np.float32)
