@@ -7,22 +7,30 @@ Enrolls from one repository, and stages 200 lines of its code in a temporary clo
 
 import argparse
 import os
-import statistics
+import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 BASELINE = "import numpy, git"
 
 
-def seconds(*command: str, stdin: str = "") -> float:
-    start = time.perf_counter()
+def clocks() -> np.ndarray:
+    """Elapsed time, and the processor time of the children that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return np.array([time.perf_counter(), usage.ru_utime + usage.ru_stime])
+
+
+def seconds(*command: str, stdin: str = "") -> np.ndarray:
+    start = clocks()
     done = subprocess.run(command, input=stdin, capture_output=True, text=True)
     if done.returncode > 1:
         sys.exit(done.stderr)
-    return time.perf_counter() - start
+    return clocks() - start
 
 
 def git(*args: str) -> str:
@@ -35,12 +43,12 @@ def stage(name: str, lines: list[str]) -> None:
 
 
 def measure(home: str, me: str, away: str, runs: int) -> None:
-    print(f"enroll          {seconds('blame-attrib', 'enroll', '--me', me, home):6.2f} s")
+    print(f"enroll          {seconds('blame-attrib', 'enroll', '--me', me, home)[0]:6.2f} s")
     git("clone", "--shared", away, "clone")
     os.chdir("clone")
     git("config", "user.name", "ghost")
     git("config", "user.email", "ghost@synthetic.invalid")
-    print(f"hook install    {seconds('blame-attrib', 'hook', 'install'):6.2f} s")
+    print(f"hook install    {seconds('blame-attrib', 'hook', 'install')[0]:6.2f} s")
 
     lines = git("-C", home, "grep", "-h", "-e", "", "HEAD", "--", "*.py").split("\n")
     for number in range(10):  # an account with some history
@@ -57,9 +65,14 @@ def measure(home: str, me: str, away: str, runs: int) -> None:
         "pre-push hook, 10 commits": [".git/hooks/pre-push", "origin", away],
     }
     rounds = [[seconds(*each, stdin=push) for each in commands.values()] for _ in range(runs)]
-    medians = [statistics.median(column) for column in zip(*rounds, strict=True)]
-    for name, median in zip(commands, medians, strict=True):
-        print(f"{name:26} {median:6.3f} s  {median / medians[0]:4.2f} x")
+    medians = np.median(rounds, axis=0)
+    print(f"{'':26} {'elapsed':>16}  {'processor':>16}")
+    for name, row in zip(commands, medians, strict=True):
+        cells = (
+            f"{mine:6.3f} s  {mine / base:4.2f} x"
+            for mine, base in zip(row, medians[0], strict=True)
+        )
+        print(f"{name:26} {'  '.join(cells)}")
 
 
 def main() -> None:
@@ -71,6 +84,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         arguments = vars(parser.parse_args())
         os.environ.update(BLAME_ATTRIB_PROFILE=f"{folder}/profile", XDG_CACHE_HOME=folder)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         os.chdir(folder)
         measure(**arguments)
 

@@ -18,8 +18,9 @@ def write_public(folder):
     ]
     others = [each for each in synthetic.team(24, 10) if each.name != "dev-3"]
     repo = Repo(synthetic.write_repository(folder, [*mine, *others]))
-    for part in synthetic.NOUNS[:5]:
-        date = f"--date={repo.clock} {MY_ZONE}"
+    for number, part in enumerate(synthetic.NOUNS[:5]):
+        # Round the clock, so that the one hour at which `Ghost` commits is no habit of mine.
+        date = f"--date={repo.clock + number * synthetic.DAY // 5} {MY_ZONE}"
         repo.git(
             "commit", "--allow-empty", "-m", f"Tidy the {part}", date, author=ME, email=MY_ADDRESS
         )

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,10 +14,14 @@ from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.guard.hooks.folder import CHECKING_HOOKS, HOOKS
 from gitblame_attrib.guard.hooks.installation import Hooks, hook_status
 from gitblame_attrib.guard.hooks.upkeep import is_run_twice, keep_hooks_alive
+from gitblame_attrib.guard.results import Check
 from gitblame_attrib.guard.scrub.dates import PRECISIONS, TIME_SETTING, redate_head, redate_tags
 from gitblame_attrib.output.guard import check_lines, print_lines
 from gitblame_attrib.output.hooks import status_lines
 from gitblame_attrib.output.text import print_json, print_notes
+
+if TYPE_CHECKING:
+    from gitblame_attrib.guard.context import RepositoryContext
 
 
 @click.group("hook")
@@ -100,12 +106,14 @@ def run(stage: str, arguments: tuple[str, ...]) -> None:
 
 
 def _check(stage: str, arguments: tuple[str, ...]) -> None:
+    from gitblame_attrib.guard.context import RepositoryContext
     from gitblame_attrib.guard.hooks.running import message_file, run_hook
 
-    result, stopped = run_hook(stage, arguments, _read_stdin)
+    context = RepositoryContext.open()
+    result, stopped = run_hook(context, stage, arguments, _read_stdin)
     print_lines(check_lines(result, stage, stopped))
     if result.style_stops and (stage == "commit-msg" or (stage == "pre-push" and stopped)):
-        _advise(result.commits, message_file(arguments) if stage == "commit-msg" else None)
+        _advise(context, result, message_file(arguments) if stage == "commit-msg" else None)
     if stopped:
         raise click.exceptions.Exit(guard_options.STOPPED)
 
@@ -114,12 +122,12 @@ def _read_stdin() -> str:
     return os.fsdecode(sys.stdin.buffer.read())
 
 
-def _advise(commits: list[str], message: str | None) -> None:
+def _advise(context: "RepositoryContext", result: Check, message: Path | None) -> None:
     from gitblame_attrib.guard.advice.warning import top_suggestions
     from gitblame_attrib.output.advice import brief_lines
 
     sys.stdout.flush()
     try:
-        print_lines(brief_lines(top_suggestions(commits, message)))
+        print_lines(brief_lines(top_suggestions(context, result, message)))
     except Exception as error:  # the check has run, and its verdict must stand
         print_notes([f"There is no advice ({error}); `blame-attrib advise` tells more."])

@@ -19,10 +19,10 @@ from gitblame_attrib.guard.leaks.giveaways import Giveaways
 from gitblame_attrib.guard.leaks.ownership import is_others_tag, own_relayed
 from gitblame_attrib.guard.pending import PendingChange, committed_changes
 from gitblame_attrib.guard.results import UNREAD, Check, Leak, Unread
-from gitblame_attrib.guard.style.account import Earlier
-from gitblame_attrib.guard.style.judge import Judge
-from gitblame_attrib.guard.style.ranking import Scale
-from gitblame_attrib.guard.style.scorer import Scores
+from gitblame_attrib.guard.style.account import EarlierCommits
+from gitblame_attrib.guard.style.classifier import StyleClassifier
+from gitblame_attrib.guard.style.scoring import NO_SAMPLES
+from gitblame_attrib.model.one_author.samples import ScoredSamples
 from gitblame_attrib.snippet import Sample
 
 _EXPLAINED_COMMITS = 3
@@ -56,11 +56,9 @@ def check(
     if revisions and message:
         raise InputError("A commit has its own message; give either commits or --message.")
     context = RepositoryContext.open(repo, profile, options)
-    clone, findings = context.clone, _Findings(context.giveaways())
     if not revisions:
-        staged = context.staged(Path(message) if message else None)
-        tips = [*staged.record.parents, *clone.remote_tips.values()]
-        return _conclude(context, staged.record.author, findings.search([staged]), findings, tips)
+        return check_staged(context, Path(message) if message else None)
+    clone, findings = context.clone, _Findings(context.giveaways())
     records = read_records(clone.git, clone.resolve(revisions))
     samples = findings.search(committed_changes(clone, context.options.paths, records))
     if named := {leak.commit for leak in findings.leaks if leak.commit}:
@@ -70,6 +68,12 @@ def check(
     tips = [*clone.tips, *parents.difference(each.id for each in records)]
     until = max((each.author.time for each in records), default=None)
     return _conclude(context, _main_author(records), samples, findings, tips, until)
+
+
+def check_staged(context: RepositoryContext, message: Path | None) -> Check:
+    findings, staged = _Findings(context.giveaways()), context.staged(message)
+    tips = [*staged.record.parents, *context.clone.remote_tips.values()]
+    return _conclude(context, staged.record.author, findings.search([staged]), findings, tips)
 
 
 def find_giveaways(context: RepositoryContext, records: Sequence[Record]) -> list[Leak]:
@@ -100,7 +104,9 @@ def check_push(context: RepositoryContext, push: Push) -> Check:
         findings.leaks += giveaways.in_ref(ref, id_)
     judged = {each.id for each in own}
     samples = [sample for sample in samples if sample.id in judged]
-    return _conclude(context, _main_author(own), samples, findings, outgoing.published)
+    return _conclude(
+        context, _main_author(own), samples, findings, outgoing.published, tips_are_public=True
+    )
 
 
 def _in_relayed(
@@ -122,20 +128,24 @@ def _conclude(
     findings: _Findings,
     tips: Sequence[str],
     until: int | None = None,
+    *,
+    tips_are_public: bool = False,
 ) -> Check:
-    judge = context.judge(author)
-    scores, lines = judge.scores(samples), sum(each.code_lines for each in samples)
-    change = judge.verdict_of(scores, lines)
+    classifier = context.classifier(author)
+    scores, lines = classifier.score(samples), sum(each.code_lines for each in samples)
+    change = classifier.verdict_of(scores, lines)
     if change.linkable:
-        heaviest = [samples[number] for number in _most_like_me(judge, scores)]
-        change = replace(change, heaviest=judge.heaviest(heaviest))
+        heaviest = [samples[number] for number in _most_like_me(classifier, scores)]
+        change = replace(change, heaviest=classifier.most_similar(heaviest))
 
-    earlier = Earlier([], Scores.of_table([]), 0)
+    earlier = EarlierCommits([], NO_SAMPLES, 0)
     if author:
-        earlier = context.account(author, judge).earlier(tips, {each.id for each in samples}, until)
-    account = judge.verdict_of(earlier.scores + scores, earlier.lines + lines)
+        earlier = context.account(author, classifier).earlier(
+            tips, {each.id for each in samples}, until
+        )
+    account = classifier.verdict_of(earlier.samples + scores, earlier.lines + lines)
     if account.linkable and earlier.ids:
-        weightiest = _most_like_me(judge, scores + earlier.scores)
+        weightiest = _most_like_me(classifier, scores + earlier.samples)
         heaviest = [samples[number] for number in weightiest if number < len(samples)]
         ids = [
             earlier.ids[number - len(samples)] for number in weightiest if number >= len(samples)
@@ -144,10 +154,13 @@ def _conclude(
         heaviest += [
             p.sample for p in committed_changes(context.clone, context.options.paths, records)
         ]
-        account = replace(account, heaviest=judge.heaviest(heaviest))
+        account = replace(account, heaviest=classifier.most_similar(heaviest))
     elif account.linkable:
         account = change
-    tipped = account.linkable and not judge.verdict_of(earlier.scores, earlier.lines).linkable
+    tipped = account.linkable and not classifier.verdict_of(earlier.samples, earlier.lines).linkable
+    amendable = []
+    if account.linkable and not tipped and not tips_are_public:
+        amendable = _amendable(context, classifier, earlier)
 
     leaks, accepted = split_accepted(context.profile.path, findings.leaks)
     unsearched = [leak for leak in leaks if leak.kind == UNREAD]
@@ -156,12 +169,23 @@ def _conclude(
     named = {each.path for each in unread}
     unread = list(dict.fromkeys([*unread, *(x for x in findings.unread if x.path not in named)]))
     commits = [sample.id for sample in samples if sample.id]
-    return Check(change, account, tipped, leaks, accepted, unread, stops, commits)
+    return Check(change, account, tipped, leaks, accepted, unread, stops, commits, amendable)
 
 
-def _most_like_me(judge: Judge, scores: Scores) -> list[int]:
-    likeness = Scale(judge.reference.scores).parts(scores).sum(axis=1)
-    return [int(row) for row in np.argsort(-likeness, kind="stable")[:_EXPLAINED_COMMITS]]
+def _most_like_me(classifier: StyleClassifier, scored: ScoredSamples) -> list[int]:
+    similarity = classifier.ranker.similarity(scored)
+    return [int(row) for row in np.argsort(-similarity, kind="stable")[:_EXPLAINED_COMMITS]]
+
+
+def _amendable(
+    context: RepositoryContext, classifier: StyleClassifier, earlier: EarlierCommits
+) -> list[str]:
+    """Those of a linkable account's commits that no remote has, unless the rest is linkable too."""
+    local = set(context.clone.between(context.clone.remote_tips.values(), earlier.ids))
+    pushed = np.array([id_ not in local for id_ in earlier.ids], bool)
+    if pushed.all() or classifier.verdict_of(earlier.samples[pushed], 0).linkable:
+        return []
+    return [id_ for id_ in earlier.ids if id_ in local]
 
 
 def _main_author(records: Sequence[Record]) -> Stamp | None:

@@ -1,7 +1,7 @@
-"""My profile set in one clone: where a check or advice gets its judge, its crowd and its change."""
+"""My profile set in one clone: where a check or advice gets its classifier and its change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from gitblame_attrib import __version__
@@ -14,10 +14,15 @@ from gitblame_attrib.guard.leaks.giveaways import Giveaways
 from gitblame_attrib.guard.pending import PendingChange, committed_changes, staged_change
 from gitblame_attrib.guard.places import profile_path
 from gitblame_attrib.guard.profile import Profile
-from gitblame_attrib.guard.style.account import Account
-from gitblame_attrib.guard.style.judge import Judge
-from gitblame_attrib.guard.style.project import Project, load_project, others_samples, read_project
-from gitblame_attrib.guard.style.reference import ENOUGH_AUTHORS, ReferenceAuthors, to_handles
+from gitblame_attrib.guard.style.account import AccountHistory
+from gitblame_attrib.guard.style.classifier import StyleClassifier
+from gitblame_attrib.guard.style.project import Project, load_project, read_project
+from gitblame_attrib.guard.style.reference import (
+    ENOUGH_AUTHORS,
+    ReferenceAuthors,
+    to_handles,
+    work_by_author,
+)
 from gitblame_attrib.snippet import Sample
 from gitblame_attrib.storage.cache import Cache
 
@@ -29,6 +34,8 @@ class RepositoryContext:
     project: Project
     options: Options
     cache: Cache
+    _classifiers: dict[frozenset[str], StyleClassifier] = field(default_factory=dict, init=False)
+    _staged: dict[Path | None, PendingChange] = field(default_factory=dict, init=False)
 
     @classmethod
     def open(
@@ -37,7 +44,7 @@ class RepositoryContext:
         profile: str | Path | None = None,
         options: Options | None = None,
     ) -> "RepositoryContext":
-        """With no repository, the one that git would use here. Reads the crowd if it is stale."""
+        """With no repository, the one that git would use here. Reads its authors if need be."""
         options = options or Options()
         clone = Clone.open(Path(repository) if repository else None)
         loaded = Profile.load(profile_path(profile))
@@ -51,15 +58,22 @@ class RepositoryContext:
         return cls(clone, loaded, project, options, cache)
 
     def staged(self, message: Path | None = None) -> PendingChange:
-        return staged_change(self.clone, self.options.paths, message)
+        """As it was when this was first called, so that a hook's check and advice read it once."""
+        if message not in self._staged:
+            self._staged[message] = staged_change(self.clone, self.options.paths, message)
+        return self._staged[message]
 
     def commits(self, revisions: Sequence[str]) -> list[PendingChange]:
         records = read_records(self.clone.git, self.clone.resolve(revisions))
         return list(committed_changes(self.clone, self.options.paths, records))
 
-    def judge(self, author: Stamp | None = None) -> Judge:
-        """A judge whose crowd has neither me nor the author being checked."""
-        ignored = self._ignored(author)
+    def classifier(self, author: Stamp | None = None) -> StyleClassifier:
+        """One whose reference authors include neither me nor the author being checked."""
+        if (ignored := self._ignored(author)) not in self._classifiers:
+            self._classifiers[ignored] = self._classifier(ignored)
+        return self._classifiers[ignored]
+
+    def _classifier(self, ignored: frozenset[str]) -> StyleClassifier:
         here, enrolled = (
             self.project.reference.without(ignored),
             self.profile.others.without(ignored),
@@ -69,25 +83,33 @@ class RepositoryContext:
             shared = enrolled.where(lambda person: person not in spare.people)
             reference = here.without(shared.handles)
             reference += ReferenceAuthors(
-                tuple(replace(each, here=True) for each in shared.people), shared.scores
+                tuple(replace(each, here=True) for each in shared.people), shared.samples
             )
         regulars = sorted(spare.people, key=lambda person: -person.commits)
         extra = set(regulars[: max(ENOUGH_AUTHORS - reference.coders, 0)])
         reference += spare.where(extra.__contains__)
-        scorer = self.project.adapted(self.profile.scorer, ignored)
-        masker = Masker([*self.project.names, *self.profile.identifiers.names])
-        return Judge(replace(self.profile, scorer=scorer), reference, masker)
+        people = enumerate(self.project.reference.people)
+        return StyleClassifier(
+            self.profile.author,
+            reference,
+            Masker([*self.project.names, *self.profile.identifiers.names]),
+            away=not self.project.enrolled,
+            recognized=self.profile.recognized,
+            adaptations=self.project.adaptations,
+            held_out=[number for number, person in people if person.handles & ignored],
+        )
 
     def reference_samples(self, author: Stamp | None = None) -> list[Sample]:
         """The text of this project's other authors. Read anew, which takes seconds."""
         if not self.project.revision:
             return []
         corpus, _, _ = read_project(self.clone, self.project.revision, self.options)
-        return others_samples(corpus, self._ignored(author))
+        ignored, work = self._ignored(author), work_by_author(corpus)
+        return [each for who, own in work.items() if who.isdisjoint(ignored) for each in own]
 
-    def account(self, author: Stamp, judge: Judge) -> Account:
-        basis = self.project.revision if self.project.discounts else None
-        return Account(self.clone, author, judge, self.options.paths, self.cache, basis)
+    def account(self, author: Stamp, classifier: StyleClassifier) -> AccountHistory:
+        basis = self.project.revision if self.project.adaptations else None
+        return AccountHistory(self.clone, author, classifier, self.options.paths, self.cache, basis)
 
     def giveaways(self) -> Giveaways:
         return Giveaways.of(self.clone, self.profile)

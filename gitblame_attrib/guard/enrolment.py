@@ -4,8 +4,7 @@ import difflib
 import secrets
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
-from itertools import groupby
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -24,21 +23,21 @@ from gitblame_attrib.guard.leaks.identifiers import Identifiers
 from gitblame_attrib.guard.profile import Profile, short_id
 from gitblame_attrib.guard.results import Enrolment
 from gitblame_attrib.guard.style.authors import AUTHORS, read_authors
-from gitblame_attrib.guard.style.ranking import FEWEST_TO_RANK, rank
+from gitblame_attrib.guard.style.classifier import FEWEST_TO_RANK, StyleClassifier
 from gitblame_attrib.guard.style.reference import (
     ENOUGH_AUTHORS,
-    Person,
     ReferenceAuthors,
+    WorkByAuthor,
     to_handles,
+    work_by_author,
 )
-from gitblame_attrib.guard.style.scorer import Scorer, Scores
 from gitblame_attrib.guard.style.training import train
+from gitblame_attrib.model.one_author.author import KnownAuthor
+from gitblame_attrib.model.one_author.samples import ScoredSamples
 from gitblame_attrib.snippet import Sample
 from gitblame_attrib.storage import outputs
 from gitblame_attrib.storage.files import make_private
 
-_Work = dict[frozenset[str], list[Sample]]
-"""Each author's commits, by their names and addresses."""
 _FEW_COMMITS = 20
 _EARLIER_COMMITS = 600
 _COPY_COMMITS = 3_000
@@ -90,9 +89,7 @@ def enroll(
         )
     code += [each.snippets[0] for each in own_samples if each.time is None]
     others = {
-        to_handles([*corpus.identities[key].addresses, *corpus.identities[key].names]): list(work)
-        for key, work in groupby(corpus.samples, lambda sample: sample.author)
-        if key not in my_keys
+        who: own for who, own in work_by_author(corpus).items() if own[0].author not in my_keys
     }
     identifiers, passages = _identifiers(names, addresses, records), fingerprints(code)
     public = np.unique(np.array([short_id(id_) for ids in mine for id_ in ids], np.uint64))
@@ -105,19 +102,19 @@ def enroll(
         others = _with_earlier_others(earlier, others, to_handles(addresses))
         masked += [*identifiers.names, *(h for h in earlier.others.handles if "@" not in h)]
         notes.append("This adds to your earlier enrolment; `enroll --fresh` starts afresh.")
-    if earlier and _has_better_scorer(earlier, len(others)):
-        scorer, recognized, others = earlier.scorer, earlier.recognized, {}
+    if earlier and _is_better_trained(earlier, len(others)):
+        author, recognized, others = earlier.author, earlier.recognized, {}
         reference = earlier.others.without(to_handles(addresses))
         notes.append(
             "Your style is not learned anew, as these sources have few other authors and the"
             " profile lacks the text of the earlier ones; enroll again with all your sources."
         )
     else:
-        scorer, reference, recognized = _learn(own_samples, others, Masker(masked), options)
+        author, reference, recognized = _learn(own_samples, others, Masker(masked), options)
         reference = reference.without(to_handles(addresses))
     id_ = secrets.token_hex(16)
     Profile(
-        path, id_, identifiers, scorer, reference, frozenset(roots), public, passages, recognized
+        path, id_, identifiers, author, reference, frozenset(roots), public, passages, recognized
     ).save(own_samples, others)
     if len(own_samples) < _FEW_COMMITS:
         notes.append(f"A profile from under {_FEW_COMMITS} commits misses more; add more work.")
@@ -135,14 +132,13 @@ def enroll(
 
 
 def _learn(
-    own: list[Sample], others: _Work, masker: Masker, options: Options
-) -> tuple[Scorer, ReferenceAuthors, tuple[float | None, float | None]]:
-    samples = [sample for work in others.values() for sample in work]
-    scorer, own_scores, scores = train(own, samples, masker, options.workers)
-    people = tuple(Person(handles, len(work), here=False) for handles, work in others.items())
-    reference = ReferenceAuthors(people, scores)
-    one, ten = (_recognized(own_scores, reference, commits) for commits in (1, 10))
-    return scorer, reference, (one, ten)
+    own: list[Sample], others: WorkByAuthor, masker: Masker, options: Options
+) -> tuple[KnownAuthor, ReferenceAuthors, tuple[float | None, float | None]]:
+    author, held_out, theirs = train(own, list(others.values()), masker, options.workers)
+    reference = ReferenceAuthors.of(others, theirs, here=False)
+    classifier = StyleClassifier(author, reference, masker)
+    one, ten = (_recognized(held_out, classifier, commits) for commits in (1, 10))
+    return author, reference, (one, ten)
 
 
 def _earlier(path: Path) -> Profile | None:
@@ -168,13 +164,15 @@ def _with_earlier_own(earlier: Profile, own: list[Sample]) -> list[Sample]:
     return [*(kept[row] for row in rows), *own]
 
 
-def _with_earlier_others(earlier: Profile, others: _Work, me: frozenset[str]) -> _Work:
+def _with_earlier_others(
+    earlier: Profile, others: WorkByAuthor, me: frozenset[str]
+) -> WorkByAuthor:
     taken = me.union(*others)
     kept = [each for each in earlier.other_samples().items() if taken.isdisjoint(each[0])]
     return others | dict(sorted(kept, key=lambda each: -len(each[1]))[:AUTHORS])
 
 
-def _has_better_scorer(earlier: Profile, other_authors: int) -> bool:
+def _is_better_trained(earlier: Profile, other_authors: int) -> bool:
     """Whether training again would leave too few of its other authors to compare with."""
     would_shrink = other_authors < min(len(earlier.others.people), ENOUGH_AUTHORS)
     return would_shrink and earlier.features == FEATURES_VERSION and not earlier.other_samples()
@@ -231,9 +229,11 @@ def _identifiers(names: list[str], addresses: list[str], records: list[Record]) 
     ).with_this_machine()
 
 
-def _recognized(own: Scores, others: ReferenceAuthors, commits: int) -> float | None:
-    if len(others.people) < FEWEST_TO_RANK or len(own) < max(commits, 5):
+def _recognized(own: ScoredSamples, classifier: StyleClassifier, commits: int) -> float | None:
+    """By style alone, since my activity was learned from these very commits."""
+    if len(classifier.reference.people) < FEWEST_TO_RANK or len(own) < max(2 * commits, 5):
         return None
+    own = replace(own, times=np.zeros(len(own)))
     starts = range(0, len(own) - commits + 1, max(commits // 2, 1))
-    standings = [rank(own[np.arange(start, start + commits)], others) for start in starts]
-    return float(np.mean([bool(each and each.linkable) for each in standings]))
+    ranks = [classifier.ranker.rank(own[start : start + commits]) for start in starts]
+    return float(np.mean([bool(each and each.stands_out) for each in ranks]))

@@ -1,7 +1,7 @@
 """A commit under check, made or still staged: all that it would show, and its sample of style."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gitblame_attrib.corpus.filters import left_out
@@ -10,8 +10,10 @@ from gitblame_attrib.corpus.history.changes import split_change
 from gitblame_attrib.corpus.history.commits import is_revert, message_snippet
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Record, offset_minutes
+from gitblame_attrib.guard.hooks.installation import SETTING
 from gitblame_attrib.guard.leaks.additions import Additions, committed_additions, staged_additions
 from gitblame_attrib.guard.results import Unread
+from gitblame_attrib.guard.scrub.dates import redated_stamp
 from gitblame_attrib.guard.staged import staged_record
 from gitblame_attrib.snippet import Sample, Snippet, cap_lines
 
@@ -30,7 +32,12 @@ class PendingChange:
 
 def staged_change(clone: Clone, paths: PathFilter, message: Path | None = None) -> PendingChange:
     record = staged_record(clone, message)
-    return _pending_change(record, staged_additions(clone.git, record.parents, paths), paths)
+    change = _pending_change(record, staged_additions(clone.git, record.parents, paths), paths)
+    if clone.config.get(SETTING) != "true":
+        return change
+    stamp = redated_stamp(clone, record.author)  # as the hooks will leave it
+    sample = replace(change.sample, time=stamp.time, utc_offset=offset_minutes(stamp.zone))
+    return replace(change, sample=sample)
 
 
 def committed_changes(

@@ -13,12 +13,12 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.extract import FEATURES_VERSION
 from gitblame_attrib.guard.leaks.copies import Prints
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
-from gitblame_attrib.guard.style.reference import ReferenceAuthors
-from gitblame_attrib.guard.style.scorer import Scorer
-from gitblame_attrib.snippet import Sample, Snippet
+from gitblame_attrib.guard.style.reference import ReferenceAuthors, WorkByAuthor
+from gitblame_attrib.model.one_author.author import KnownAuthor
+from gitblame_attrib.snippet import CHANNELS, Sample, Snippet
 from gitblame_attrib.storage.archive import Archive, FileKind, read_archive, require, write_archive
 
-_KIND = FileKind("profile", 1, "run `blame-attrib enroll --me EMAIL REPO`")
+_KIND = FileKind("profile", 2, "run `blame-attrib enroll --me EMAIL REPO`")
 _AS_BYTES = "latin-1"  # one character for each byte, so that any text goes through JSON
 
 
@@ -28,7 +28,7 @@ class Profile:
     id: str
     """New with each enrolment, so that nothing cached for an earlier one is used."""
     identifiers: Identifiers
-    scorer: Scorer
+    author: KnownAuthor
     others: ReferenceAuthors
     """The other authors seen at enrolment, each scored by a model that did not see them."""
     roots: frozenset[str]
@@ -39,7 +39,7 @@ class Profile:
     recognized: tuple[float | None, float | None]
     """The share of my held-out commits that were linkable: one at a time, and ten."""
     features: int = FEATURES_VERSION
-    """The version of the features that the scorer was trained on."""
+    """The version of the features that `author` was trained on."""
 
     def is_public(self, commit: str) -> bool:
         return short_id(commit) in self.public_commits
@@ -50,10 +50,10 @@ class Profile:
             names = (*self.identifiers.names, *self.identifiers.addresses)
             return _samples(_read_json(archive, "own"), "me", names)
 
-    def other_samples(self) -> dict[frozenset[str], list[Sample]]:
+    def other_samples(self) -> WorkByAuthor:
         """Each other author's commits, by their handles. Not every profile has kept them."""
         with read_archive(self.path, _KIND) as archive:
-            kept = _read_json(archive, "others") if archive.document.get("has_others") else []
+            kept = _read_json(archive, "others") if archive.document["has_others"] else []
             return {
                 frozenset(handles): _samples(rows, min(handles), tuple(handles))
                 for handles, rows in kept
@@ -65,15 +65,15 @@ class Profile:
         document = {
             "features": self.features,
             "id": self.id,
-            "marks": asdict(self.identifiers),
-            "crowd": self.others.document(),
+            "identifiers": asdict(self.identifiers),
+            "reference": self.others.document(),
             "roots": sorted(self.roots),
             "recognized": self.recognized,
             "has_others": bool(others),
         }
         arrays = {
-            **self.scorer.arrays(),
-            "crowd": self.others.scores.table,
+            **self.author.arrays(),
+            "reference": self.others.samples.table,
             "commits": self.public_commits,
             "passages": self.passages,
             "own": _json_array(_rows(own)),
@@ -87,9 +87,9 @@ class Profile:
             document = archive.document
             if document["features"] != FEATURES_VERSION and not to_retrain:
                 raise InputError(f"{path} is from another version of blame-attrib; {_KIND.remedy}.")
-            identifiers = document["marks"]
+            identifiers = document["identifiers"]
             require(all(isinstance(each, list) for each in identifiers.values()))
-            require(all(isinstance(mark, str) for each in identifiers.values() for mark in each))
+            require(all(isinstance(text, str) for each in identifiers.values() for text in each))
             one, ten = (None if each is None else float(each) for each in document["recognized"])
             passages = archive.array("passages", np.uint64, None)
             require((passages[1:] > passages[:-1]).all())
@@ -97,7 +97,7 @@ class Profile:
                 path,
                 str(document["id"]),
                 Identifiers(**{name: tuple(each) for name, each in identifiers.items()}),
-                Scorer.read(archive),
+                KnownAuthor.load(archive, CHANNELS),
                 ReferenceAuthors.read(archive),
                 frozenset(document["roots"]),
                 archive.array("commits", np.uint64, None),
@@ -112,17 +112,24 @@ def short_id(commit: str) -> np.uint64:
 
 
 def _rows(samples: Iterable[Sample]) -> list[Any]:
+    """Each sample's id and snippets, and then its time and offset if it has them."""
     return [
-        (each.id, [(s.text.decode(_AS_BYTES), s.language, s.path, s.line) for s in each.snippets])
+        (
+            each.id,
+            [(s.text.decode(_AS_BYTES), s.language, s.path, s.line) for s in each.snippets],
+            *(() if each.utc_offset is None else (each.time, each.utc_offset)),
+        )
         for each in samples
     ]
 
 
 def _samples(rows: list[Any], author: str, names: tuple[str, ...]) -> list[Sample]:
-    return [
-        Sample(id_, author, tuple(_snippet(id_, *each) for each in snippets), own_names=names)
-        for id_, snippets in rows
-    ]
+    samples = []
+    for id_, texts, *date in rows:
+        time, offset = map(int, date) if date else (None, None)
+        snippets = tuple(_snippet(id_, *each) for each in texts)
+        samples.append(Sample(id_, author, snippets, time, own_names=names, utc_offset=offset))
+    return samples
 
 
 def _json_array(value: object) -> NDArray[np.uint8]:

@@ -16,7 +16,7 @@ STYLE_VARIABLE = "BLAME_ATTRIB_STYLE"
 
 
 @dataclass(frozen=True)
-class Place:
+class Passage:
     """Some lines of a file, or with no path a message. With no commit, they are staged."""
 
     commit: str | None
@@ -33,14 +33,19 @@ class Verdict:
     reason: str | None = None
     """Why the verdict is too-little."""
     score: float | None = None
-    """Likeness to me, in standard deviations of the other authors' changes of this size."""
+    """The log likelihood ratio, in standard deviations of those of the other authors' changes."""
     share: float | None = None
     """The estimated share of other authors' changes that are at least as like me."""
     outranks: int = 0
     authors_here: int = 0
     authors_enrolled: int = 0
     miss_rate: float | None = None
-    heaviest: list[Place] = field(default_factory=list)
+    heaviest: list[Passage] = field(default_factory=list)
+    likelihood_ratio: float | None = None
+    """How much likelier this work is if I wrote it than if somebody else did."""
+    style_ratio: float | None = None
+    activity_ratio: float | None = None
+    """Its two factors. There is none for activity where the work or my profile has no times."""
 
     @property
     def linkable(self) -> bool:
@@ -83,6 +88,8 @@ class Check:
     """Whether a push of this would be stopped."""
     commits: list[str]
     """Those whose style was judged; none for the staged change."""
+    amendable: list[str] = field(default_factory=list)
+    """The account's earlier, unpushed commits, where it is linkable only with them."""
 
     @property
     def gives_away(self) -> bool:

@@ -6,23 +6,26 @@ own trials call for. It is cross-fitted by person: nobody's account is scored by
 saw that person's trials.
 """
 
+from __future__ import annotations
+
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.model.activity import STATISTICS as ACTIVITY
-from gitblame_attrib.model.arrays import Floats, Indices, Reals
-from gitblame_attrib.model.cohort import Statistics
+from gitblame_attrib.model.arrays import Floats, Indices, Reals, Statistics
 from gitblame_attrib.model.predictors import predictors
-from gitblame_attrib.model.trials import Trials
 from gitblame_attrib.model.validation import Validation
 from gitblame_attrib.storage.archive import Archive
+
+if TYPE_CHECKING:  # it needs SciPy, and default coefficients must serve without
+    from gitblame_attrib.model.trials import Trials
 
 FOLDS = 3
 MIN_PEOPLE = 5
@@ -53,11 +56,11 @@ class Calibrator:
     """How it did on held-out trials. None where it has the default coefficients."""
 
     @classmethod
-    def default(cls, channels: tuple[str, ...], *, away: bool) -> "Calibrator":
+    def default(cls, channels: tuple[str, ...], *, away: bool) -> Calibrator:
         named = _defaults()[setting_name(channels, away=away)]
         return cls(channels, tuple(named), np.tile(list(named.values()), (FOLDS + 1, 1)))
 
-    def fitted(self, trials: Trials) -> "Calibrator":
+    def fitted(self, trials: Trials) -> Calibrator:
         """With coefficients that give way to the trials, where there are enough."""
         trials = trials.having(self.channels)
         if trials.people < MIN_PEOPLE or not trials.stranger.any():
@@ -109,7 +112,7 @@ class Calibrator:
         named = zip(self.names, self.coefficients.T, strict=True)
         return {f"{prefix}/{name}": each for name, each in named} | self.validation.arrays(prefix)
 
-    def loaded(self, archive: Archive, prefix: str) -> "Calibrator":
+    def loaded(self, archive: Archive, prefix: str) -> Calibrator:
         if f"{prefix}/intercept" not in archive:
             return self
         columns = [archive.array(f"{prefix}/{name}", np.float64, FOLDS + 1) for name in self.names]

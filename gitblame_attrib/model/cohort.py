@@ -11,16 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.model import activity
-from gitblame_attrib.model.arrays import Floats, Indices, Mask
+from gitblame_attrib.model.arrays import Floats, Indices, Mask, Statistics
 from gitblame_attrib.model.on_demand import OnDemand, Part
 from gitblame_attrib.model.ridge.hashed import HashedRidge
 from gitblame_attrib.model.ridge.scorer import Ridge
 from gitblame_attrib.model.ridge.summary import Summary
 from gitblame_attrib.model.work import ANYWHERE, Work
 from gitblame_attrib.storage.archive import Archive, Opener, require
-
-Statistics = dict[str, Floats]
-"""What is measured of pairs of questioned work and a known author, by name."""
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from gitblame_attrib.model import activity
-from gitblame_attrib.model.arrays import Floats
-from gitblame_attrib.model.cohort import Statistics
-from gitblame_attrib.model.ridge.scorer import BALANCE
+from gitblame_attrib.model.arrays import Floats, Statistics
+from gitblame_attrib.model.ridge.formulas import BALANCE
 
 _MOST_QUESTIONED, _MOST_KNOWN = 24, 60
 """More samples than validation has on a side get no credit."""
-_LARGE_COHORT = 100
+LARGE_COHORT = 100
 _USUAL_FEATURES = 600
 _SATURATION = 8
 """Beyond this, a z-score adds less and less: it is as often a shared topic as a shared author."""
@@ -24,7 +23,7 @@ def predictors(statistics: Statistics, channels: Sequence[str]) -> dict[str, Flo
     a questioned sample's size. "few" grows from 0 as the cohort shrinks. A z-score among a few
     authors is coarse, so there the raw margin counts too.
     """
-    few = np.log(_LARGE_COHORT / statistics["cohort"].clip(2, _LARGE_COHORT)) / 3
+    few = np.log(LARGE_COHORT / statistics["cohort"].clip(2, LARGE_COHORT)) / 3
     found = {"intercept": np.ones_like(few), "few": few}
     for channel in channels:
         score, margin, asked, size, learned = (

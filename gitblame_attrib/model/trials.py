@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gitblame_attrib.model.arrays import Indices, Mask, Reals
-from gitblame_attrib.model.cohort import Cohort, Statistics
+from gitblame_attrib.model.arrays import Indices, Mask, Reals, Statistics
+from gitblame_attrib.model.cohort import Cohort
 from gitblame_attrib.model.work import Work
 
 _NEAREST, _SAMPLED = 16, 12

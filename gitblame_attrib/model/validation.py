@@ -1,15 +1,17 @@
 """How the calibration did on held-out trials: the source of each error rate that users see."""
 
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.model.arrays import Mask, Reals
 from gitblame_attrib.model.priors import ratios_of
-from gitblame_attrib.model.trials import Trials
 from gitblame_attrib.storage.archive import Archive, require
+
+if TYPE_CHECKING:
+    from gitblame_attrib.model.trials import Trials
 
 _TYPES = {"stranger": np.bool_, "right": np.bool_, "person": np.int64, "samples": np.int64}
 
@@ -34,7 +36,7 @@ class Validation:
     samples: NDArray[np.int64]
 
     @classmethod
-    def of(cls, trials: Trials, log_ratios: Reals) -> "Validation":
+    def of(cls, trials: "Trials", log_ratios: Reals) -> "Validation":
         ratios = ratios_of(log_ratios) * (trials.shares > 0)
         best = ratios.argmax(axis=1)
         rows, parts = np.arange(len(trials)), ratios * trials.shares

@@ -8,13 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from gitblame_attrib.model.arrays import Floats, Indices
+from gitblame_attrib.model.ridge.formulas import LENGTH_WEIGHT
 
 ANYWHERE, ELSEWHERE = -1, -2
 """The source of work that is taken to be from any known source, and of work from none of them."""
 NOBODY = -1
 """The author of work that is no known author's own."""
-_LENGTH_WEIGHT = 0.35
-"""In the mean score of some samples, each counts by this power of its number of features."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,7 @@ def membership(groups: Sequence[Indices | range], samples: int) -> Any:
 
 def averaging(members: Any, sizes: Floats) -> Any:
     """The weights of each group's samples in its mean score."""
-    weights = (sizes**_LENGTH_WEIGHT).astype(np.float32)
+    weights = (sizes**LENGTH_WEIGHT).astype(np.float32)
     totals = np.repeat(np.maximum(members @ weights, 1e-6), np.diff(members.indptr))
     cells = weights[members.indices] / totals, members.indices, members.indptr
     return sparse.csr_array(cells, shape=members.shape)

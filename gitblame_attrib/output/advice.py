@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator
 
-from gitblame_attrib.guard.advice.results import SHOWN, Advice, Edit, Outcome, Suggestion
-from gitblame_attrib.guard.results import FEW_AUTHORS, Place, Verdict
+from gitblame_attrib.guard.advice.results import (
+    SHOWN,
+    Advice,
+    BriefAdvice,
+    Edit,
+    Outcome,
+    Suggestion,
+)
+from gitblame_attrib.guard.results import FEW_AUTHORS, Passage, Verdict
 from gitblame_attrib.output.text import count, percent, printable
 
-_IN_WARNING, _UNUSUAL = 3, 10
+_UNUSUAL = 10
 _EDITS, _LINES = 2, 4
 _APPLY = {"index": "git apply --index", "work tree": "git apply"}
 
@@ -38,16 +45,16 @@ def advice_lines(advice: Advice) -> Iterator[str]:
         yield "These edits were tested on your own profile. An observer's model is fooled less."
 
 
-def brief_lines(advice: Advice) -> Iterator[str]:
+def brief_lines(advice: BriefAdvice) -> Iterator[str]:
     """For a hook's warning."""
     yield from formatter_lines(advice)
     if advice.suggestions:
         yield "What would help most:"
-    for number, each in enumerate(advice.suggestions[:_IN_WARNING], 1):
+    for number, each in enumerate(advice.suggestions, 1):
         yield f"  {number}. {sentence(each, None)}"
         yield from _edit_lines(each.edits[0], "     ")
-    if advice.suggestions:
-        yield f"After all that `blame-attrib advise` lists: {_status(advice.me.after_all, 'you')}."
+    if advice.after_all:
+        yield f"After all that `blame-attrib advise` lists: {_status(advice.after_all, 'you')}."
 
 
 def standing_lines(advice: Advice) -> Iterator[str]:
@@ -65,7 +72,7 @@ def standing_lines(advice: Advice) -> Iterator[str]:
         yield f"At this size the check misses {percent(verdict.miss_rate)} of true links."
 
 
-def formatter_lines(advice: Advice) -> Iterator[str]:
+def formatter_lines(advice: Advice | BriefAdvice) -> Iterator[str]:
     if advice.formatters:
         commands = " and ".join(f"`{command}`" for command in advice.formatters)
         yield f"This project has a formatter. Run {commands} first, if you have not, and ask again."
@@ -155,7 +162,7 @@ def _work(like: str | None) -> str:
     return f"{like}'s work" if like else "this project"
 
 
-def _place(place: Place) -> str:
+def _place(place: Passage) -> str:
     lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
     return (f"{place.path}:{lines}" if place.path else "the message") + _of(place.commit)
 

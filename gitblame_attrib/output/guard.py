@@ -10,12 +10,15 @@ from gitblame_attrib.guard.results import (
     Check,
     Enrolment,
     Leak,
-    Place,
+    Passage,
     Verdict,
 )
 from gitblame_attrib.output.text import count, percent, printable
 
 _SHOWN = 12
+_FALSE_ALARMS = 0.07
+"""As measured in docs/guard-accuracy.md."""
+_TELLING_ACTIVITY = 2
 _KINDS = {
     "email": "your address {}",
     "name": "your name ({})",
@@ -60,6 +63,8 @@ def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str
     action = "push" if stage == "pre-push" else "commit"
     if stage:
         yield f"blame-attrib: This {action} " + ("is stopped." if stopped else "goes ahead, but:")
+    else:
+        yield _answer(result)
     yield from leak_lines(leaks) if leaks else [f"{no_giveaway}."]
     if early:
         yield style
@@ -69,11 +74,29 @@ def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str
     if result.account == result.change:
         verdicts = {"This change, the whole account": result.change}
     for title, verdict in verdicts.items():
+        if stage == "pre-push" and not verdict.commits:
+            continue
         size = f"{count(verdict.commits, 'commit')}, {count(verdict.lines, 'line')}"
         yield f"{title} ({size}): style{_JUDGED.get(stage, '')} {_style(verdict)}"
         if verdict.heaviest:
             yield f"  Weighing most: {'; '.join(map(_place, verdict.heaviest))}"
-    if result.account.linkable and not result.tips_account:
+    if not stage and any(each.likelihood_ratio for each in verdicts.values()):
+        yield (
+            "  A likelihood ratio says how much likelier the work is if you wrote it than if"
+            " somebody else did. Activity is the UTC offset, hour and weekday of commits."
+        )
+    if any(v.linkable and (v.activity_ratio or 0) >= _TELLING_ACTIVITY for v in verdicts.values()):
+        yield (
+            "  The times of the commits add to the link. To hide the hour and the offset of new"
+            " ones: blame-attrib hook install --time day"
+        )
+    if result.amendable:
+        newest = " ".join(id_[:10] for id_ in result.amendable[-_SHOWN:])
+        yield (
+            f"  The account is linkable through {count(len(result.amendable), 'unpushed commit')},"
+            f" which you can still amend: blame-attrib advise {newest}"
+        )
+    elif result.account.linkable and not result.tips_account:
         yield "  The account was linkable before, and no edit of this change clears that."
     elif result.tips_account and not result.change.linkable:
         yield "  It is this change that tips the account."
@@ -81,6 +104,32 @@ def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str
     if result.style_stops and (stopped or stage != "pre-push"):
         yield "Style like this stops a push. `blame-attrib advise` says what to change."
         yield f"To push anyway, with the giveaway checks still on: {STYLE_VARIABLE}=warn git push"
+
+
+def _answer(result: Check) -> str:
+    """What was asked, what was found, and how often such an answer is wrong."""
+    change = result.change
+    giveaways = len({leak.id for leak in result.leaks if leak.kind != UNREAD})
+    wrong = f"about {percent(_FALSE_ALARMS)} of other people's work wrongly gets this answer"
+    unknown = "Whether this change can be tied to you is not known"
+    if giveaways:
+        return (
+            f"This change can be tied to you by {count(giveaways, 'giveaway')}: an exact match"
+            " with what you enrolled, which is wrong only where somebody else shares it."
+        )
+    if change.linkable:
+        return f"This change can be tied to you by how it is written; {wrong}."
+    if result.account.linkable:
+        return f"This account can be tied to you by its commits taken together; {wrong}."
+    if result.leaks:
+        return f"{unknown}: not all of it could be searched."
+    if change.reason:
+        lacking = "few other authors" if change.reason == FEW_AUTHORS else "little text"
+        return f"{unknown}: the check has too {lacking} to go on."
+    return (
+        "This change was not tied to you, but with this much to go on the check misses"
+        f" {percent(change.miss_rate)} of true links."
+    )
 
 
 def enrolment_lines(result: Enrolment) -> Iterator[str]:
@@ -92,7 +141,7 @@ def enrolment_lines(result: Enrolment) -> Iterator[str]:
         ten = result.recognized_ten
         more = "" if ten is None else f", and in {percent(ten)} of runs of ten"
         yield f"You are recognizable in {percent(result.recognized_one)} of single commits{more}."
-        yield "That is for commits held out of these projects; in another it is usually lower."
+        yield "That is by style alone, within these projects; in another it is usually lower."
     watched = dict.fromkeys(
         [*result.addresses, *result.names, *result.signing_keys, *result.time_zones]
     )
@@ -120,8 +169,16 @@ def _style(verdict: Verdict) -> str:
     if verdict.verdict == NOT_DETECTED:
         misses = f"at this size the check misses {percent(verdict.miss_rate)} of true links"
         lead = ", but by too small a lead among so few" if verdict.outranks == authors else ""
-        return f"not detected: {rank}{lead}; {misses}."
-    return f"LINKABLE: {rank}."
+        return f"not detected: {rank}{lead}; {misses}. {_ratios(verdict)}"
+    return f"LINKABLE: {rank}. {_ratios(verdict)}"
+
+
+def _ratios(verdict: Verdict) -> str:
+    whole, style, activity = (
+        "not compared" if each is None else f"{each:,.0f}" if each >= 10 else f"{each:.2g}"
+        for each in (verdict.likelihood_ratio, verdict.style_ratio, verdict.activity_ratio)
+    )
+    return f"Likelihood ratio {whole} (style {style}, activity {activity})."
 
 
 def leak_lines(leaks: list[Leak]) -> Iterator[str]:
@@ -161,7 +218,7 @@ def _spot(leak: Leak) -> str:
     return f"{leak.path or 'the ' + leak.where}{inside}" + (f":{leak.line}" if leak.line else "")
 
 
-def _place(place: Place) -> str:
+def _place(place: Passage) -> str:
     lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
     return (f"{place.path}:{lines}" if place.path else "the message") + _of(place.commit)
 

@@ -42,6 +42,7 @@ class Archive:
     def array(self, name: str, dtype: DTypeLike, *shape: int | None) -> NDArray[Any]:
         """A read-only, finite array of this type and shape, where None is any length."""
         if not isinstance(member := self._members[name], str):
+            require(all(want in (None, got) for want, got in zip(shape, member.shape, strict=True)))
             return member
         content = self._zip.read(member)
         header = BytesIO(content)
@@ -132,9 +133,10 @@ def read_archive(path: Path, kind: FileKind) -> Iterator[Archive]:
                 f" upgrade blame-attrib, or {kind.remedy}."
             )
         arrays = _members(archive)
+        opened = Archive(document, archive, arrays)
         for version in range(document["format"], kind.version):
-            migrations.STEPS[kind.name, version](document, arrays)
-        yield Archive(document, archive, arrays)
+            migrations.STEPS[kind.name, version](document, arrays, opened.array)
+        yield opened
 
 
 def kept_open(archive: Archive, path: Path, kind: FileKind) -> Opener:

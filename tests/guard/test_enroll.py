@@ -77,7 +77,7 @@ def test_the_profile_keeps_my_text(enrolled, public):
     assert code.text.decode() == public.git("show", f"{sample.id}:{code.path}")
 
 
-@pytest.mark.parametrize("member", ["code-keys", "message-weights", "crowd", "passages"])
+@pytest.mark.parametrize("member", ["code/keys", "message/weights", "reference", "passages"])
 def test_an_inconsistent_profile_is_refused(cli, alone, profile, enrolled, member):
     with zipfile.ZipFile(enrolled) as whole, zipfile.ZipFile(profile, "w") as damaged:
         for name in whole.namelist():

@@ -10,8 +10,9 @@ from gitblame_attrib.attribution.extraction import Extraction
 from gitblame_attrib.corpus.gathering import read_corpus
 from gitblame_attrib.features.blocks import WEIGHTS
 from gitblame_attrib.model.ridge import hashed, solvers
+from gitblame_attrib.model.ridge.formulas import targets
 from gitblame_attrib.model.ridge.projection import intraclass_correlation
-from gitblame_attrib.model.ridge.scorer import SHARED, targets
+from gitblame_attrib.model.ridge.scorer import SHARED
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
 from gitblame_attrib.vectors import Vectors
 

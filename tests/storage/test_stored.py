@@ -44,9 +44,13 @@ def test_a_model_of_format_1_still_gives_its_answer():
     assert answer.candidates[0].probability > 0.75 and answer.candidates[1].probability < 0.01
 
 
-def test_a_profile_of_format_1_still_gives_its_verdicts(cli, monkeypatch, tmp_path):
-    others = [each for n in range(10, 34) for each in changes(f"dev-{n}", n, 10)]
-    clone = Repo(write_repository(tmp_path / "project", others))
+@pytest.mark.parametrize("project", ["team", "another"])
+def test_a_profile_of_format_1_still_gives_its_verdicts(project, team, cli, monkeypatch, tmp_path):
+    if project == "team":
+        clone = Repo.clone(team, tmp_path / "clone")
+    else:
+        others = [each for n in range(10, 34) for each in changes(f"dev-{n}", n, 10)]
+        clone = Repo(write_repository(tmp_path / "project", others))
     monkeypatch.chdir(clone.path)
     for style, verdict in ((3, "linkable"), (40, "not-detected")):
         author = Author(style, "new")
@@ -55,6 +59,8 @@ def test_a_profile_of_format_1_still_gives_its_verdicts(cli, monkeypatch, tmp_pa
         )
         done = cli("check", "HEAD", "--profile", FILES["profile"], "--json")
         assert done.json["change"]["verdict"] == verdict
+        assert (done.json["change"]["likelihood_ratio"] > 1) == (verdict == "linkable")
+        assert done.json["change"]["activity_ratio"] is None  # that format has no commit times
 
 
 @pytest.mark.parametrize("kind", FILES)

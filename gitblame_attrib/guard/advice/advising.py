@@ -10,7 +10,6 @@ from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.records import Stamp
 from gitblame_attrib.guard.advice.candidates import Departure, find_departures
-from gitblame_attrib.guard.advice.classifiers import THRESHOLD, StyleClassifier
 from gitblame_attrib.guard.advice.editable import EditableChange, Rewrite, by_document, splice
 from gitblame_attrib.guard.advice.formatters import find_formatters
 from gitblame_attrib.guard.advice.inputs import file_change, path_in, pending_change, stored
@@ -21,6 +20,8 @@ from gitblame_attrib.guard.advice.results import SHOWN, Advice, Edit, Message, O
 from gitblame_attrib.guard.advice.target_style import TargetStyle, author_style, project_style
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.results import Verdict
+from gitblame_attrib.guard.style.classifier import StyleClassifier
+from gitblame_attrib.model.one_author.ranking import FALSE_ALARMS
 from gitblame_attrib.text import encode, to_text
 
 MOST_COMMITS = 100
@@ -75,7 +76,7 @@ def advise_on(
     like: str | None = None,
 ) -> Advice:
     """`base` is what the patch applies to."""
-    mine = context.judge(author)
+    mine = context.classifier(author)
     style = author_style(context, like) if like else project_style(context, author)
     changes = [change for change in changes if change.documents]
     departures = find_departures(changes, style, mine.masker)
@@ -85,7 +86,7 @@ def advise_on(
     for number, departure in enumerate(chosen):
         every += departure.rewrites
         share = _verdict(mine, changes, every).share if number < SHOWN else None
-        suggestions.append(_suggestion(departure, style, set(safe), share))
+        suggestions.append(to_suggestion(departure, style, set(safe), share))
     me = _outcome(mine, changes, safe, every)
     is_there = base in (INDEX, WORK_TREE) or all(each.document.commit == base for each in safe)
     return Advice(
@@ -101,14 +102,14 @@ def advise_on(
             if not document.path
         ],
         notes=[_NOTHING] if not changes else [] if style.rates else [_NO_USUAL_STYLE],
-        threshold=THRESHOLD,
+        threshold=FALSE_ALARMS,
         formatters=find_formatters(context.clone, (d for c in changes for d in c.documents)),
         unusual=list(unusual_habits(departures, chosen, style)),
         most_similar=most_similar_passages(changes, every, mine) if me.after_safe.linkable else [],
     )
 
 
-def _suggestion(
+def to_suggestion(
     departure: Departure, style: TargetStyle, safe: set[Rewrite], share_after: float | None
 ) -> Suggestion:
     rate = style.share(departure.language, departure.habit, departure.instead)

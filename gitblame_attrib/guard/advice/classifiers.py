@@ -1,4 +1,4 @@
-"""What advice uses of the guard's style check: its classifier, its threshold and its training."""
+"""A classifier for the author whom --like steers toward."""
 
 import difflib
 from dataclasses import replace
@@ -10,13 +10,10 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.style.authors import read_authors
-from gitblame_attrib.guard.style.judge import Judge
-from gitblame_attrib.guard.style.ranking import FALSE_ALARMS
-from gitblame_attrib.guard.style.reference import ReferenceAuthors, to_handles
+from gitblame_attrib.guard.style.classifier import StyleClassifier
+from gitblame_attrib.guard.style.reference import ReferenceAuthors, to_handles, work_by_author
 from gitblame_attrib.snippet import Sample
 
-StyleClassifier = Judge
-THRESHOLD = FALSE_ALARMS
 _FEWEST_COMMITS = 3
 
 
@@ -38,10 +35,10 @@ def train_on_author(
             raise InputError(f"No commit here is by {like}; {hint}")
         corpus = read_authors(readers, who.addresses)
     own = [sample for sample in corpus.samples if sample.author == who.key]
-    others = [sample for sample in corpus.samples if sample.author != who.key]
+    others = {k: each for k, each in work_by_author(corpus).items() if each[0].author != who.key}
     if len(own) < _FEWEST_COMMITS:
         raise InputError(f"Too few commits by {like} show a style; choose a more regular author.")
     masker = Masker([*corpus.names, *context.profile.identifiers.names])
-    scorer, _, scores = train(own, others, masker, options.workers)
-    profile = replace(context.profile, scorer=scorer, recognized=(None, None))
-    return who.key, own, Judge(profile, ReferenceAuthors.of(corpus, others, scores, True), masker)
+    author, _, theirs = train(own, list(others.values()), masker, options.workers)
+    reference = ReferenceAuthors.of(others, theirs, here=True)
+    return who.key, own, StyleClassifier(author, reference, masker)

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from gitblame_attrib.guard.advice.candidates import Departure
-from gitblame_attrib.guard.advice.classifiers import StyleClassifier
 from gitblame_attrib.guard.advice.editable import EditableChange, ReservedSpans, Rewrite
 from gitblame_attrib.guard.advice.proof import proven
+from gitblame_attrib.guard.style.classifier import StyleClassifier
 from gitblame_attrib.snippet import CHANNELS
 
 _LEAST_EFFECT = 0.005
@@ -84,7 +84,7 @@ def _scored(
                     latest[number] = len(samples) - 1
         compared.append(np.array(pairs).T)
     similarity = np.zeros((2, len(samples)))
-    similarity[: len(classifiers)] = [classifier.likeness(samples) for classifier in classifiers]
+    similarity[: len(classifiers)] = [classifier.similarity(samples) for classifier in classifiers]
     scored = []
     for departure, (before, after) in zip(departures, compared, strict=True):
         mine, theirs = (similarity[:, after] - similarity[:, before]).sum(axis=1) / len(changes)

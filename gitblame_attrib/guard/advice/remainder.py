@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gitblame_attrib.guard.advice.candidates import Departure
-from gitblame_attrib.guard.advice.classifiers import StyleClassifier
 from gitblame_attrib.guard.advice.editable import EditableChange, Rewrite, by_document
 from gitblame_attrib.guard.advice.results import UnusualHabit
 from gitblame_attrib.guard.advice.target_style import TargetStyle
-from gitblame_attrib.guard.results import Place
+from gitblame_attrib.guard.results import Passage
+from gitblame_attrib.guard.style.classifier import StyleClassifier
 
 _RARE = 0.25
 _PASSAGES = 3
@@ -26,22 +26,24 @@ def unusual_habits(
         if (share or 0) < _RARE and is_habitual and not is_covered:
             document, offset = each.places[0]
             line = document.line_at(offset)
-            place = Place(document.commit or None, document.path or None, line, line)
+            place = Passage(document.commit or None, document.path or None, line, line)
             rate = None if share is None else round(share, 4)
             yield UnusualHabit(each.habit.name, each.now.words, each.instead.words, rate, place)
 
 
 def most_similar_passages(
     changes: Sequence[EditableChange], rewrites: Sequence[Rewrite], classifier: StyleClassifier
-) -> list[Place]:
+) -> list[Passage]:
     """After the rewrites, the few that are most like me, of those more so than the average."""
     replacements, places, samples = by_document(rewrites), [], []
     for change in changes:
         for document in change.documents:
             edited = document.edited_snippets(replacements.get(document, ()))
             for old, new in zip(document.snippets, edited, strict=True):
-                places.append(Place(old.commit or None, old.path or None, old.line, old.last_line))
+                places.append(
+                    Passage(old.commit or None, old.path or None, old.line, old.last_line)
+                )
                 samples.append(replace(change.sample, snippets=(new,)))
-    similarity = classifier.likeness(samples)
+    similarity = classifier.similarity(samples)
     ranked = sorted(zip(similarity, places, strict=True), key=lambda pair: -pair[0])
     return [place for value, place in ranked[:_PASSAGES] if value > 0]

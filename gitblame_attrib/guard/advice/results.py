@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from gitblame_attrib.frames import frame_of
-from gitblame_attrib.guard.results import Place, Verdict
+from gitblame_attrib.guard.results import Passage, Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,7 +57,7 @@ class UnusualHabit:
     instead: str
     rate: float | None
     """The share of the project that takes the same form as the change."""
-    place: Place
+    place: Passage
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,16 @@ class Outcome:
     before: Verdict
     after_safe: Verdict
     after_all: Verdict
+
+
+@dataclass(frozen=True)
+class BriefAdvice:
+    """What a hook's warning shows."""
+
+    suggestions: list[Suggestion]
+    formatters: list[str]
+    after_all: Verdict | None
+    """With every suggested edit. None where only one of several commits was advised on."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +98,7 @@ class Advice:
     """A change is linkable when its verdict's share is at most this."""
     formatters: list[str]
     unusual: list[UnusualHabit]
-    most_similar: list[Place]
+    most_similar: list[Passage]
     """Where the safe edits leave it linkable: what is most like me after all the edits."""
 
     def to_frame(self) -> "pd.DataFrame":

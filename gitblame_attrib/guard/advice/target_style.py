@@ -13,8 +13,9 @@ from gitblame_attrib.features.habits.rates import Rates, count_votes
 from gitblame_attrib.features.habits.table import KEYS
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.records import Stamp
-from gitblame_attrib.guard.advice.classifiers import StyleClassifier, train_on_author
+from gitblame_attrib.guard.advice.classifiers import train_on_author
 from gitblame_attrib.guard.context import RepositoryContext
+from gitblame_attrib.guard.style.classifier import StyleClassifier
 from gitblame_attrib.guard.style.project import read_project
 from gitblame_attrib.guard.style.reference import to_handles
 from gitblame_attrib.snippet import Sample

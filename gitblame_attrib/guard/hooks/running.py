@@ -7,17 +7,18 @@ from pathlib import Path
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.outgoing import Push, guess_push, parse_push
-from gitblame_attrib.guard.checking import check, check_push
+from gitblame_attrib.guard.checking import check_push, check_staged
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.hooks.upkeep import is_under_framework
 from gitblame_attrib.guard.places import PROFILE_VARIABLE
 from gitblame_attrib.guard.results import STYLE_VARIABLE, Check
 
 
-def run_hook(stage: str, arguments: Sequence[str], stdin: Callable[[], str]) -> tuple[Check, bool]:
+def run_hook(
+    context: RepositoryContext, stage: str, arguments: Sequence[str], stdin: Callable[[], str]
+) -> tuple[Check, bool]:
     """The result, and whether git must stop."""
     if stage == "pre-push":
-        context = RepositoryContext.open()
         push = (
             parse_push(arguments[0], stdin(), *arguments[1:2])
             if arguments
@@ -26,19 +27,19 @@ def run_hook(stage: str, arguments: Sequence[str], stdin: Callable[[], str]) -> 
         result = check_push(context, push)
         only_warn = os.environ.get(STYLE_VARIABLE, "").lower() == "warn"
         return result, result.gives_away if only_warn else result.stops
-    result = check(message=message_file(arguments) if stage == "commit-msg" else None)
+    result = check_staged(context, message_file(arguments) if stage == "commit-msg" else None)
     return result, result.gives_away
 
 
-def message_file(arguments: Sequence[str]) -> str:
+def message_file(arguments: Sequence[str]) -> Path:
     """The pre-commit framework passes none where its `files` or `exclude` rule the file out."""
     if arguments:
-        return arguments[0]
+        return Path(arguments[0])
     git_dir = Clone.open().git_dir
     files = [*filter(Path.is_file, (git_dir / "COMMIT_EDITMSG", git_dir / "MERGE_MSG"))]
     if not files or not is_under_framework():
         raise InputError("commit-msg needs the file with the message; let git run this hook.")
-    return str(max(files, key=lambda file: file.stat().st_mtime_ns))
+    return max(files, key=lambda file: file.stat().st_mtime_ns)
 
 
 def prepare(context: RepositoryContext) -> list[str]:
@@ -55,7 +56,7 @@ def prepare(context: RepositoryContext) -> list[str]:
     if context.giveaways().in_stamp(author):
         notes.append("Commits here would carry your public identity; set user.name and user.email.")
     else:
-        context.account(author, context.judge(author)).earlier(context.clone.tips)
+        context.account(author, context.classifier(author)).earlier(context.clone.tips)
         project_style(context, author)
     return notes
 

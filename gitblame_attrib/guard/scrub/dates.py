@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
-from gitblame_attrib.git.records import Record, read_records
+from gitblame_attrib.git.records import Record, Stamp, read_records
 from gitblame_attrib.git.repository import read_objects
 from gitblame_attrib.guard.scrub.objects import (
     RawObject,
@@ -21,18 +21,25 @@ PRECISIONS = {"exact": 1, "hour": 3600, "day": 86400}
 _JUST_MADE_SECONDS = 60
 
 
-def redated(clone: Clone, raw: RawObject, record: Record, roles: Collection[str]) -> RawObject:
-    """The object with the dates of these roles in UTC, and rounded down."""
+def redated_stamp(clone: Clone, stamp: Stamp) -> Stamp:
+    """In UTC, and rounded down, as far as the user chose that."""
     precision = clone.config.get(TIME_SETTING, "exact").lower()
     if precision not in PRECISIONS:
         raise InputError(f"{TIME_SETTING} is {precision!r}; set it to {', '.join(PRECISIONS)}.")
-    keeps_zone = clone.is_set("blame-attrib.keeptimezone")
+    zone = stamp.zone if clone.is_set("blame-attrib.keeptimezone") else "+0000"
+    return stamp._replace(time=stamp.time - stamp.time % PRECISIONS[precision], zone=zone)
+
+
+def redated(clone: Clone, raw: RawObject, record: Record, roles: Collection[str]) -> RawObject:
+    """The object with the dates of these roles redated."""
     stamps = {}
     for role in roles:
-        stamp = record.stamps[role]
-        seconds = stamp.time - stamp.time % PRECISIONS[precision]
-        zone = stamp.zone if keeps_zone else "+0000"
-        stamps[role] = b"%b %d %b" % (split_stamp(raw.get(role))[0], seconds, zone.encode())
+        stamp = redated_stamp(clone, record.stamps[role])
+        stamps[role] = b"%b %d %b" % (
+            split_stamp(raw.get(role))[0],
+            stamp.time,
+            stamp.zone.encode(),
+        )
     return raw.with_headers(stamps)
 
 

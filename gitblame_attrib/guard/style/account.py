@@ -1,14 +1,15 @@
 """The scores of a pseudonym's earlier commits, kept up to date without walking all history."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from gitblame_attrib.corpus.filters.paths import PathFilter
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Stamp, read_records
 from gitblame_attrib.guard.pending import committed_changes
-from gitblame_attrib.guard.style.judge import Judge
-from gitblame_attrib.guard.style.scorer import Scores
+from gitblame_attrib.guard.style.classifier import StyleClassifier
+from gitblame_attrib.model.one_author.samples import ScoredSamples
+from gitblame_attrib.snippet import CHANNELS
 from gitblame_attrib.storage.archive import Archive
 from gitblame_attrib.storage.cache import Cache
 
@@ -17,14 +18,14 @@ ACCOUNT_COMMITS = 50
 
 
 @dataclass(frozen=True)
-class Earlier:
+class EarlierCommits:
     ids: list[str]
-    scores: Scores
+    samples: ScoredSamples
     lines: int
 
 
 @dataclass
-class _Ledger:
+class _CachedCommits:
     tips: list[str] = field(default_factory=list)
     times: dict[str, int] = field(default_factory=dict)
     """Every commit by the author that the tips reach."""
@@ -34,61 +35,64 @@ class _Ledger:
 
 
 @dataclass(frozen=True)
-class Account:
+class AccountHistory:
     clone: Clone
     author: Stamp
-    judge: Judge
+    classifier: StyleClassifier
     paths: PathFilter
     cache: Cache
     basis: str | None
-    """The revision that the judge's discounts were learned at. Scores from another are void."""
+    """The revision that the classifier was adapted at. Scores from another are void."""
 
     def earlier(
         self, tips: Sequence[str], but: Collection[str] = (), until: int | None = None
-    ) -> Earlier:
+    ) -> EarlierCommits:
         """The author's newest commits that the tips reach. A rebased copy counts once."""
         name = ("account", self.author.address or self.author.name)
-        ledger = self.cache.read(name, _parse) or _Ledger()
-        if ledger.basis != self.basis:
-            ledger.basis, ledger.rows = self.basis, {}
-        moved = self._follow(ledger, sorted(set(tips)))
+        cached = self.cache.read(name, _parse) or _CachedCommits()
+        if cached.basis != self.basis:
+            cached.basis, cached.rows = self.basis, {}
+        moved = self._follow(cached, sorted(set(tips)))
         wanted = [
             id_
-            for id_, time in sorted(ledger.times.items(), key=lambda row: row[::-1])
+            for id_, time in sorted(cached.times.items(), key=lambda row: row[::-1])
             if id_ not in but and (until is None or time <= until)
         ][-ACCOUNT_COMMITS:]
-        if unread := [id_ for id_ in wanted if id_ not in ledger.rows]:
+        if unread := [id_ for id_ in wanted if id_ not in cached.rows]:
             records = read_records(self.clone.git, unread)
             samples = [each.sample for each in committed_changes(self.clone, self.paths, records)]
-            for sample, row in zip(samples, self.judge.scores(samples).table, strict=True):
-                ledger.rows[sample.id] = [sample.code_lines, *row.tolist()]
+            for sample, row in zip(samples, self.classifier.score(samples).table, strict=True):
+                cached.rows[sample.id] = [sample.code_lines, *row.tolist()]
         if moved or unread:
-            self.cache.write(name, vars(ledger), {})
-        sizes = Scores.of_table([ledger.rows[id_][1:] for id_ in wanted]).sizes.tolist()
-        keys = ((ledger.times[id_], *size) for id_, size in zip(wanted, sizes, strict=True))
+            self.cache.write(name, vars(cached), {})
+        sizes = _samples([cached.rows[id_] for id_ in wanted]).lengths.tolist()
+        keys = ((cached.times[id_], *size) for id_, size in zip(wanted, sizes, strict=True))
         distinct = list(dict(zip(keys, wanted, strict=True)).values())
-        rows = [ledger.rows[id_] for id_ in distinct]
-        scores = Scores.of_table([row[1:] for row in rows])
-        return Earlier(distinct, scores, int(sum(row[0] for row in rows)))
+        rows = [cached.rows[id_] for id_ in distinct]
+        return EarlierCommits(distinct, _samples(rows), int(sum(row[0] for row in rows)))
 
-    def _follow(self, ledger: _Ledger, tips: list[str]) -> bool:
-        """Bring the ledger to these tips, and tell whether they are new."""
-        if ledger.tips == tips:
+    def _follow(self, cached: _CachedCommits, tips: list[str]) -> bool:
+        """Bring the cached commits to these tips, and tell whether they are new."""
+        if cached.tips == tips:
             return False
-        present = set(self.clone.between([], [*ledger.tips, *tips], "--no-walk"))
-        if not present.issuperset(ledger.tips):
-            ledger.tips, ledger.times = [], {}
-        for id_ in self.clone.authored(self.author, tips, ledger.tips):
-            ledger.times.pop(id_, None)
-        new = read_records(self.clone.git, self.clone.authored(self.author, ledger.tips, tips))
-        ledger.times.update((record.id, record.author.time) for record in new)
-        ledger.rows = {id_: row for id_, row in ledger.rows.items() if id_ in ledger.times}
-        ledger.tips = [tip for tip in tips if tip in present]
+        present = set(self.clone.between([], [*cached.tips, *tips], "--no-walk"))
+        if not present.issuperset(cached.tips):
+            cached.tips, cached.times = [], {}
+        for id_ in self.clone.authored(self.author, tips, cached.tips):
+            cached.times.pop(id_, None)
+        new = read_records(self.clone.git, self.clone.authored(self.author, cached.tips, tips))
+        cached.times.update((record.id, record.author.time) for record in new)
+        cached.rows = {id_: row for id_, row in cached.rows.items() if id_ in cached.times}
+        cached.tips = [tip for tip in tips if tip in present]
         return True
 
 
-def _parse(archive: Archive) -> _Ledger:
+def _samples(rows: Iterable[list[float]]) -> ScoredSamples:
+    return ScoredSamples.of_table([row[1:] for row in rows], len(CHANNELS))
+
+
+def _parse(archive: Archive) -> _CachedCommits:
     kept = archive.document
-    Scores.of_table([row[1:] for row in kept["rows"].values()])
+    _samples(kept["rows"].values())
     times = {id_: int(time) for id_, time in kept["times"].items()}
-    return _Ledger(list(map(str, kept["tips"])), times, kept["rows"], kept["basis"])
+    return _CachedCommits(list(map(str, kept["tips"])), times, kept["rows"], kept["basis"])

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from gitblame_attrib.model.arrays import Floats, Indices, Mask
 from gitblame_attrib.model.ridge.cholesky import BAND, spans, whiten
+from gitblame_attrib.model.ridge.formulas import held_out_errors, targets
 from gitblame_attrib.model.ridge.kernel import kernel_bands, kernel_rows
 from gitblame_attrib.model.ridge.scorer import (
     PENALTY,
@@ -18,7 +19,6 @@ from gitblame_attrib.model.ridge.scorer import (
     RidgeFit,
     author_rows,
     penalize,
-    targets,
 )
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
 from gitblame_attrib.storage.archive import Archive
@@ -129,7 +129,7 @@ class ExactFit(RidgeFit):
         inverse = self._inverses[author][inside]
         dual = self.ridge.weights[self._own[author].start + inside]
         dual[:, author] = inverse @ targets(kept)
-        return np.asarray(-np.linalg.inv(inverse[:, inside]) @ dual)
+        return held_out_errors(inverse[:, inside], dual)
 
 
 def fit_exactly(

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.model.arrays import Floats, Indices
+from gitblame_attrib.model.ridge.formulas import targets
 from gitblame_attrib.model.ridge.projection import HashedProjection, intraclass_correlation
-from gitblame_attrib.model.ridge.scorer import SHARED, Ridge, RidgeFit, load_labels, targets
+from gitblame_attrib.model.ridge.scorer import SHARED, Ridge, RidgeFit, load_labels
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
 from gitblame_attrib.storage.archive import Archive, require
 from gitblame_attrib.vectors import Vectors

@@ -24,8 +24,6 @@ from gitblame_attrib.workers import Workers
 PENALTY = 0.5
 SHARED = np.float32(0.05)
 """A similarity that all documents have, which serves as the intercept."""
-BALANCE = 0.4
-"""An author's target is their number of samples to the minus this, or the prolific would win."""
 _QUERIES_AT_ONCE = 1000
 
 
@@ -112,10 +110,6 @@ class RidgeFit(ABC):
 
 def author_rows(labels: Indices) -> list[slice]:
     return list(starmap(slice, pairwise(np.searchsorted(labels, range(labels[-1] + 2)).tolist())))
-
-
-def targets(counted: Mask) -> Floats:
-    return np.asarray(counted / max(int(counted.sum()), 1) ** BALANCE, np.float32)
 
 
 def penalize(band: Floats, filled: Mask, penalty: float = PENALTY) -> Floats:

@@ -6,11 +6,42 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from gitblame_attrib.model.arrays import Floats, Indices, Mask
+from gitblame_attrib.model.arrays import Floats, Indices, Mask, Reals
 from gitblame_attrib.storage.archive import Archive, require
 from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What it takes to weigh new documents, without the known ones."""
+
+    keys: NDArray[np.uint32]
+    idf: Floats
+    """Of each key, and then of any other."""
+    block_weights: Floats
+
+    def weigh(self, vectors: Vectors) -> tuple[Indices, Floats]:
+        """For each of the vectors' keys, its place in `idf` and its value."""
+        columns = np.searchsorted(self.keys, vectors.keys)
+        if len(self.keys):
+            columns[self.keys[columns % len(self.keys)] != vectors.keys] = len(self.keys)
+        idf, cells = self.idf[columns], vectors.rows * BLOCKS + block_of(vectors.keys)
+        squares = np.bincount(cells, idf**2, len(vectors) * BLOCKS).reshape(-1, BLOCKS)
+        return columns, idf * _block_scales(squares.astype(float), self.block_weights).ravel()[
+            cells
+        ]
+
+    def arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
+        return {f"{prefix}/{name}": array for name, array in vars(self).items()}
+
+    @classmethod
+    def load(cls, archive: Archive, prefix: str) -> "Vocabulary":
+        keys = archive.array(f"{prefix}/keys", np.uint32, None)
+        idf = archive.array(f"{prefix}/idf", np.float32, len(keys) + 1)
+        block_weights = archive.array(f"{prefix}/block_weights", np.float32, BLOCKS)
+        require((keys[1:] > keys[:-1]).all() and (block_weights > 0).all())
+        return cls(keys, idf, block_weights)
 
 
 @dataclass(frozen=True)
@@ -87,6 +118,11 @@ class TfidfIndex:
         scales = _scales(keys, starts, rows, idf, self.weights, len(vectors))
         return columns[shared], _matrix(keys, starts, rows, scales, shared, idf[shared])
 
+    def vocabulary(self, columns: Indices) -> Vocabulary:
+        """Of these features, in rising order. Any other counts as one that no document has."""
+        idf = self.idf(np.append(self.frequency[columns], 0))
+        return Vocabulary(self.keys[columns], idf, self.weights)
+
     def idf(self, frequency: NDArray[np.int64]) -> Floats:
         """A new document's value for a feature that this many known documents have."""
         return self._known_idf(frequency + 1)  # as if it were among them
@@ -139,6 +175,11 @@ def _scales(
         first, last = edges[block : block + 2]
         values = np.repeat(idf[first:last] ** 2, np.diff(starts[first : last + 1]))
         squares[:, block] = np.bincount(rows[starts[first] : starts[last]], values, documents)
+    return _block_scales(squares, weights)
+
+
+def _block_scales(squares: Reals, weights: Floats) -> Floats:
+    """From the sum of squared IDFs in each document and block."""
     shares = weights * (squares > 0)
     shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-9)
     return np.asarray(np.sqrt(shares / np.maximum(squares, 1e-9)), np.float32)
@@ -152,6 +193,8 @@ def _matrix(
     columns: Indices,
     idf: Floats,
 ) -> Any:
+    from scipy import sparse  # which a hook has no time for, and a Vocabulary does without
+
     counts = starts[columns + 1] - starts[columns]
     bounds = np.concatenate([[0], np.cumsum(counts)])
     positions = np.repeat(starts[columns] - bounds[:-1], counts)

@@ -177,7 +177,7 @@ def test_a_clean_hook_imports_nothing_of_advice(ghost):
 
 
 def test_advice_that_fails_leaves_a_warning_a_warning(ghost, message, cli, monkeypatch):
-    monkeypatch.setattr("gitblame_attrib.guard.advice.advising.choose_edits", lambda *_: 1 / 0)
+    monkeypatch.setattr("gitblame_attrib.guard.advice.warning.choose_edits", lambda *_: 1 / 0)
     done = cli("hook", "run", "commit-msg", message)
     assert done.status == 0 and "LINKABLE" in done.out and "no advice" in done.err
 

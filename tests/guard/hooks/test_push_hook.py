@@ -43,14 +43,16 @@ def test_an_account_that_is_public_and_linkable_only_warns(guarded):
     for _ in range(5):
         guarded.commit_style(MY_STYLE)
     guarded.git("push", "--no-verify")
-    guarded.commit_style(OTHER_STYLE)
+    # One stranger's commit in twenty is a false alarm, and the sixth of OTHER_STYLE is one.
+    guarded.commit_style(OTHER_STYLE + 1)
     done = push(guarded)
     assert (done.returncode, "was linkable before" in done.stdout) == (0, True)
 
 
 def test_a_harmless_commit_that_tips_the_account_is_stopped(guarded):
-    judge, authors = (
-        RepositoryContext.open().judge(),
+    guarded.git("config", "blame-attrib.time", "day")  # no hour, like the samples below
+    classifier, authors = (
+        RepositoryContext.open().classifier(),
         [synthetic.Author(style) for style in range(100, 300)],
     )
     texts = [(author.code(), author.message()) for author in authors]
@@ -58,13 +60,15 @@ def test_a_harmless_commit_that_tips_the_account_is_stopped(guarded):
         Sample("", "", (Snippet(code.strip().encode(), "c"), Snippet(message.encode(), "message")))
         for code, message in texts
     ]
-    scores = judge.scores(samples)
-    shares = {n: judge.verdict_of(scores[[n]], 0).share for n in range(len(texts))}
+    scores = classifier.score(samples)
+    shares = {n: classifier.verdict_of(scores[[n]], 0).share for n in range(len(texts))}
     near_misses = sorted((n for n in shares if shares[n] > 0.08), key=shares.get)
     # Each is well clear of the 5% threshold. How many add up to a link is no promise of the guard:
     # they are by different strangers, and it depends on the synthetic authors. The promise is that
     # the push which crosses the threshold is stopped, and no push before it.
-    tipping = next(n for n in range(2, 11) if judge.verdict_of(scores[near_misses[:n]], 0).linkable)
+    tipping = next(
+        n for n in range(2, 11) if classifier.verdict_of(scores[near_misses[:n]], 0).linkable
+    )
     pushes = []
     for number in near_misses[:tipping]:
         code, message = texts[number]

@@ -1,12 +1,13 @@
+import re
 import sys
 from dataclasses import replace
 
 import pytest
 import synthetic
-from guarded import ME, MY_ADDRESS, MY_STYLE, OTHER_STYLE, Ghost
+from guarded import ME, MY_ADDRESS, MY_STYLE, MY_ZONE, OTHER_STYLE, Ghost
 from repos import Repo, snapshot
 
-from gitblame_attrib.api import Check, check
+from gitblame_attrib.api import Check, Options, check
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.results import Verdict
 from gitblame_attrib.output.guard import check_lines
@@ -81,6 +82,67 @@ def test_an_account_that_was_linkable_only_warns(cli, ghost):
     assert result.json["account"]["heaviest"][0]["commit"]
 
 
+def test_an_account_that_is_linkable_by_unpushed_commits_can_be_amended(cli, ghost):
+    commit = ghost.commit_style(MY_STYLE)
+    assert cli("check", "--json").json["amendable"] == [commit]
+    told = cli("check").out
+    assert f"which you can still amend: blame-attrib advise {commit[:10]}" in told
+    assert "no edit" not in told
+    ghost.git("push")
+    ghost.commit_style(MY_STYLE)
+    assert cli("check", "--json").json["amendable"] == []
+    assert "no edit of this change clears that" in cli("check").out
+
+
+def test_the_answer_starts_with_what_was_found_and_how_often_that_is_wrong(cli, ghost):
+    def first_line():
+        line = cli("check").out.splitlines()[0]
+        ghost.git("reset", "--hard")
+        return line
+
+    assert "is not known: the check has too little text" in first_line()
+    ghost.stage_style(OTHER_STYLE)
+    assert re.fullmatch(r"This change was not tied to you, .* misses \d+% of .*", first_line())
+    ghost.stage_style(MY_STYLE)
+    assert re.fullmatch(r"This change can be tied to you .* \d+% of other .*", first_line())
+    ghost.stage({"a.txt": MY_ADDRESS})
+    assert "can be tied to you by 1 giveaway" in first_line()
+
+
+@pytest.mark.parametrize(
+    ("settings", "carried"),
+    [
+        ({}, f"1700000000 {MY_ZONE}"),
+        ({"guard": "true"}, "1700000000 +0000"),
+        ({"guard": "true", "keepTimeZone": "true"}, f"1700000000 {MY_ZONE}"),
+        ({"guard": "true", "time": "day"}, "1699920000 +0000"),
+    ],
+)
+def test_a_staged_change_has_the_date_that_it_will_carry(ghost, monkeypatch, settings, carried):
+    for name, value in settings.items():
+        ghost.git("config", f"blame-attrib.{name}", value)
+    ghost.stage_style(MY_STYLE)
+    monkeypatch.setenv("GIT_AUTHOR_DATE", f"1700000000 {MY_ZONE}")
+    staged = check().change
+    ghost.git("commit", "--allow-empty-message", "-m", "", f"--date={carried}", author="ghost")
+    assert replace(check("HEAD").change, heaviest=[]) == replace(staged, heaviest=[])
+    if "time" in settings:
+        assert staged.activity_ratio is None
+    else:
+        assert (staged.activity_ratio > 5) == carried.endswith(MY_ZONE)
+    whole = staged.style_ratio * (staged.activity_ratio or 1)
+    assert staged.likelihood_ratio == pytest.approx(whole, rel=0.02)
+
+
+def test_an_account_is_scored_again_when_the_project_is(ghost):
+    for _ in range(3):
+        ghost.commit_style(MY_STYLE)
+    early = Options(rev="HEAD~60")
+    assert RepositoryContext.open(options=early).project.adaptations
+    before = check(options=early).account
+    assert before != check().account == check(options=Options(cache=False)).account
+
+
 def test_the_account_follows_a_history_that_is_rewritten(cli, ghost):
     def commits():
         return cli("check", "--json").json["account"]["commits"]
@@ -99,7 +161,7 @@ def test_the_account_follows_a_history_that_is_rewritten(cli, ghost):
 
 
 def test_names_and_trailers_do_not_move_the_style_verdict(cli, ghost):
-    cli("check")  # reads the crowd, which the author of the commit below would join
+    cli("check")  # reads the reference authors, whom the author of the commit below would join
     message = ghost.stage_style(OTHER_STYLE)
     ghost.git("commit", "-m", message, author="ghost")
     plain = cli("check", "HEAD", "--json").json["change"]
@@ -128,7 +190,7 @@ def test_a_new_repository_is_judged_among_the_authors_seen_at_enrolment(cli, alo
     )
 
 
-def test_in_the_enrolled_project_its_authors_are_the_crowd(public, profile, tmp_path):
+def test_in_the_enrolled_project_its_authors_are_the_reference(public, profile, tmp_path):
     fork = Ghost.clone(public.path, tmp_path / "fork").configure()
     changes = [check(fork.commit_style(style), fork.path).change for style in (3, 70, 71, 72, 73)]
     assert [each.linkable for each in changes] == [True, False, False, False, False]
@@ -165,7 +227,7 @@ def test_the_cache_is_private_outside_the_clone_and_changes_no_result(cli, ghost
     assert snapshot(ghost.path) == before
 
 
-def test_the_crowd_is_read_again_when_history_has_moved_on(cli, alone, upstream):
+def test_the_project_is_read_again_when_history_has_moved_on(cli, alone, upstream):
     alone.commit_style(MY_STYLE)
     assert cli("check", "HEAD", "--json").json["change"]["authors_here"] == 0
     alone.git("pull", "--rebase", str(upstream), "main")
@@ -193,9 +255,12 @@ def test_any_text_can_be_judged(ghost):
         Sample("", "", (Snippet(synthetic.Author(style, "any").code().encode(), "c", "a.c"),))
         for style in (MY_STYLE, OTHER_STYLE)
     )
-    judge = context.judge()
-    assert (judge.verdict([mine]).linkable, judge.verdict([other]).linkable) == (True, False)
-    assert judge.likeness([mine, other]).argmax() == 0
+    classifier = context.classifier()
+    assert (classifier.verdict([mine]).linkable, classifier.verdict([other]).linkable) == (
+        True,
+        False,
+    )
+    assert classifier.similarity([mine, other]).argmax() == 0
     assert len({sample.author for sample in context.reference_samples()}) == 30
 
 
