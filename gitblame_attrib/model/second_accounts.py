@@ -23,7 +23,11 @@ def calibrate(
 ) -> tuple[Calibrator, Trials]:
     """The calibrator for candidates at home, and the trials that it was fitted to."""
     known, pairs = trials[~trials.stranger], (p for f in fits for p in _favourites(default, f))
-    kept = trials.without([p for p in pairs if _indistinguishable(known, default.channels, p)])
+    linked = [pair for pair in pairs if _indistinguishable(known, default.channels, pair)]
+    kept = trials.without(linked)
+    # Ridge has learned each of them against the other, which lowers their own scores too.
+    if 2 * (others := kept[~np.isin(kept.person, linked)]).people > kept.people:
+        kept = others
     return default.fitted(kept), kept
 
 
