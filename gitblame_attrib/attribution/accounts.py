@@ -129,7 +129,11 @@ def _screen(
     comparer: Comparer, questions: Sequence[Question], prior: float | None
 ) -> tuple[LogRatios, Reals, float]:
     """The questions' ratios, the probability of each pair of authors, and the prior."""
-    others = [each for each in questions if each.column is None]
+    others = [  # one with too little text names nobody, and need not be scored
+        replace(each, samples=()) if verdicts.is_trivial(each.samples) else each
+        for each in questions
+        if each.column is None
+    ]
     everybody = [comparer.learned(author) for author in comparer.model.authors]
     ratios, size = comparer.compare([*everybody, *others]), len(everybody)
     # Only an author with work in several cohorts has two ratios to another, and both count alike.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
 
@@ -201,11 +202,12 @@ def coefficients_of(validation: Validation | None) -> Coefficients:
 
 def stated_ratios(pair: LogRatios) -> tuple[float | None, float | None, float | None]:
     """A pair's likelihood ratio, and its factors from style and from activity, to three digits."""
-    if np.isnan(pair.total):
+    style, activity = pair.values[:2].tolist()
+    if isnan(style):
         return None, None, None
-    ratios = priors.ratios_of(np.array([pair.total, pair.style, pair.activity]))
-    whole, style, activity = (float(f"{each:.3g}") for each in ratios)
-    return whole, style, activity if pair.activity else None
+    ratios = priors.ratios_of(np.array([style + activity, style, activity]))
+    whole, of_style, of_activity = (float(f"{each:.3g}") for each in ratios.tolist())
+    return whole, of_style, of_activity if activity else None
 
 
 def amount_of(samples: Sequence[Sample]) -> Amount:

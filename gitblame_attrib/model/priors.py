@@ -15,7 +15,8 @@ _LOG_LIMIT = 25
 
 def ratios_of(log_ratios: Floats | Reals) -> Reals:
     """A pair that could not be compared, and so has NaN, gets the ratio 1: no evidence."""
-    return np.asarray(np.exp(np.nan_to_num(log_ratios).clip(-_LOG_LIMIT, _LOG_LIMIT), dtype=float))
+    known = np.where(np.isnan(log_ratios), 0, log_ratios)
+    return np.asarray(np.exp(known.clip(-_LOG_LIMIT, _LOG_LIMIT), dtype=float))
 
 
 def among_candidates(ratios: Reals, prior: float) -> tuple[Reals, float]:

@@ -14,6 +14,7 @@ ANYWHERE, ELSEWHERE = -1, -2
 """The source of work that is taken to be from any known source, and of work from none of them."""
 NOBODY = -1
 """The author of work that is no known author's own."""
+_DENSE_CELLS = 2_000
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,12 @@ class Work:
 
 
 def membership(groups: Sequence[Indices | range], samples: int) -> Any:
-    """A sparse matrix with a row for each group, and a 1 at each of its samples."""
+    """A matrix with a row for each group, and a 1 at each of its samples. A large one is sparse."""
+    if len(groups) * samples <= _DENSE_CELLS:
+        members = np.zeros((len(groups), samples), np.float32)
+        for row, group in zip(members, groups, strict=True):
+            row[group] = 1
+        return members
     columns = np.concatenate([np.empty(0, np.intp), *groups]).astype(np.intp)
     starts = np.cumsum([0, *map(len, groups)])
     cells = np.ones(len(columns), np.float32), columns, starts
@@ -68,6 +74,4 @@ def membership(groups: Sequence[Indices | range], samples: int) -> Any:
 def averaging(members: Any, sizes: Floats) -> Any:
     """The weights of each group's samples in its mean score."""
     weights = (sizes**LENGTH_WEIGHT).astype(np.float32)
-    totals = np.repeat(np.maximum(members @ weights, 1e-6), np.diff(members.indptr))
-    cells = weights[members.indices] / totals, members.indices, members.indptr
-    return sparse.csr_array(cells, shape=members.shape)
+    return members * weights * (1 / np.maximum(members @ weights, 1e-6))[:, None]

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any
 
 # Control characters, line separators, changes of writing direction, and undecodable bytes.
@@ -40,7 +40,12 @@ def chance(probability: float | None) -> str:
 
 def print_json(result: Any) -> None:
     """Print a result, which is a dataclass."""
-    print(json.dumps(asdict(result), indent=1, allow_nan=False))
+    print(json.dumps(result, default=_fields, indent=1, allow_nan=False))
+
+
+def _fields(result: Any) -> dict[str, Any]:
+    """As `asdict`, which takes longer to copy a large report than JSON takes to write it."""
+    return {field.name: getattr(result, field.name) for field in fields(result)}
 
 
 def print_notes(notes: Iterable[str]) -> None:

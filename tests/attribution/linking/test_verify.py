@@ -36,7 +36,9 @@ def test_the_authors_own_work_in_the_background_does_not_hide_them(crowd):
 def test_order_does_not_matter_and_the_prior_does(crowd, write, tmp_path):
     one, other = (write(tmp_path / name, 60, 3)[0].parent for name in "ab")
     even = api.verify(one, other, background=crowd, prior=0.5).probability
-    assert api.verify(other, one, background=crowd, prior=0.5).probability == pytest.approx(even, abs=0.001)
+    assert api.verify(other, one, background=crowd, prior=0.5).probability == pytest.approx(
+        even, abs=0.001
+    )
     rare = api.verify(one, other, background=crowd, prior=0.001).probability
     assert even > 0.9
     assert rare < even - 0.01
