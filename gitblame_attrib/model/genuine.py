@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.model import activity, holdout
-from gitblame_attrib.model.arrays import Floats, Indices, Reals
+from gitblame_attrib.model.arrays import Floats, Indices, Mask, Reals
 from gitblame_attrib.model.calibration import Calibrator
 from gitblame_attrib.model.cohort_fit import CohortFit
 from gitblame_attrib.model.fitting import MOST_CALIBRATED, FittedClassifier
@@ -23,6 +23,7 @@ _SIZES = (1, 2, 4, 8, 16)
 _SIZE_BANDS, _KNOWN_BANDS = (2, 3, 6, 12), (10,)
 """Where a band starts. A change is ranked among those in its own bands."""
 _BLOCK, _BLOCKS, _FILE_WINDOWS, _MOST_AUTHORS = 4, 6, 8, 250
+_NEWEST_SINGLES = 8
 _NEW_OFFSET_WEIGHT, _HOUR_WEIGHT, _LEAD_WEIGHT = 0.5, 0.4, 0.4
 _HALF_LIFE, _AVERAGE_SAMPLES = 12, 4
 """An author's lead is taken mostly from their nearest samples, and a few imagined average ones."""
@@ -71,11 +72,20 @@ class GenuineChanges:
         as_known = np.digitize(self.known, _KNOWN_BANDS) == np.digitize(known, _KNOWN_BANDS)
         ours, theirs = (np.digitize(each, _SIZE_BANDS) for each in (samples, self.samples))
         for band in np.unique(ours):
-            ranked = np.sort(self._scores[as_known & (theirs == band)])
+            ranked = np.sort(self._scores[as_known & self._is_ranked & (theirs == band)])
             as_low[ours == band] = np.searchsorted(ranked, scores[ours == band], side="right")
             alike[ours == band] = len(ranked)
         expected = _DEFAULT_CHANGES * default_p_values(scores, samples)
         return np.asarray((as_low + expected) / (alike + _DEFAULT_CHANGES))
+
+    @cached_property
+    def _is_ranked(self) -> Mask:
+        """Single samples are plenty, so only the newest count. Older ones are mostly a busy
+        author's, amid a run of like work, and would make the rest look too unusual."""
+        numbers = np.unique(self.author, return_inverse=True)[1]
+        newest = np.zeros(len(self))
+        np.maximum.at(newest, numbers, self.place)
+        return np.asarray((self.samples > 1) | (newest[numbers] - self.place < _NEWEST_SINGLES))
 
     @cached_property
     def _scores(self) -> Reals:
