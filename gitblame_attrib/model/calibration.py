@@ -60,16 +60,21 @@ class Calibrator:
         named = _defaults()[setting_name(channels, away=away)]
         return cls(channels, tuple(named), np.tile(list(named.values()), (FOLDS + 1, 1)))
 
-    def fitted(self, trials: Trials) -> Calibrator:
-        """With coefficients that give way to the trials, where there are enough."""
+    def fitted(self, trials: Trials, only_tested: Sequence[int] = ()) -> Calibrator:
+        """With coefficients that give way to the trials, where there are enough.
+
+        The trials of the people who are `only_tested` have no say in them.
+        """
         trials = trials.having(self.channels)
-        if trials.people < MIN_PEOPLE or not trials.stranger.any():
+        used = ~np.isin(trials.person, only_tested)
+        if trials[used].people < MIN_PEOPLE or not trials.stranger[used].any():
             return self
         table, fold = self._table(trials.statistics), trials.person % FOLDS
         defaults = self.coefficients[-1]
-        changes = [self.change_for(trials[fold != n], table[fold != n]) for n in range(FOLDS + 1)]
+        parts = (used & (fold != n) for n in range(FOLDS + 1))
+        changes = [self.change_for(trials[part], table[part]) for part in parts]
         before, moved = table @ defaults, np.einsum("tcp,tp->tc", table, np.array(changes)[fold])
-        share = _share_of_change(trials, before, moved)
+        share = _share_of_change(trials[used], before[used], moved[used])
         if trials.people < _PEOPLE_TO_CHECK and share < 0.5:
             return self
         validation = Validation.of(trials, before + share * moved)

@@ -26,9 +26,8 @@ def calibrate(
     linked = [pair for pair in pairs if _indistinguishable(known, default.channels, pair)]
     kept = trials.without(linked)
     # Ridge has learned each of them against the other, which lowers their own scores too.
-    if 2 * (others := kept[~np.isin(kept.person, linked)]).people > kept.people:
-        kept = others
-    return default.fitted(kept), kept
+    people = np.ravel(linked).tolist() if 4 * len(linked) < kept.people else []
+    return default.fitted(kept, only_tested=people), kept
 
 
 def _favourites(calibrator: Calibrator, fit: CohortFit) -> Iterator[Indices]:
