@@ -81,7 +81,9 @@ def classifier_of(
     profile = Profile(
         Path(), "", identifiers, model, seen, frozenset(), nothing, nothing, (None, None)
     )
-    project = Project(names=away.corpus.names).with_authors(away.regulars, profile, OPTIONS.workers)
+    project = Project(spellings=Masker(away.corpus.names).spellings).with_authors(
+        away.regulars, profile, OPTIONS.workers
+    )
     return RepositoryContext(None, profile, project, OPTIONS, Cache((), False)).classifier(author)
 
 

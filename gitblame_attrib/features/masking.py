@@ -125,6 +125,15 @@ class Masker:
             for words in _spellings(name):
                 self._names[words[-1]].append(words)
 
+    @property
+    def spellings(self) -> list[str]:
+        """Its names as text to store. `with_spellings` reads that faster than names are spelled."""
+        return [b" ".join(name).decode("latin-1") for each in self._names.values() for name in each]
+
+    def with_spellings(self, spellings: Iterable[str]) -> "Masker":
+        stored = (tuple(each.encode("latin-1").split()) for each in spellings)
+        return Masker.only([*stored, *(name for each in self._names.values() for name in each)])
+
     def code(self, text: bytes, own_names: tuple[str, ...] = ()) -> bytes:
         """Mask source code. `remark` does the rest for its comments and strings."""
         return self._people(_apply(_EVERYWHERE, text), own_names)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from gitblame_attrib import __version__
 from gitblame_attrib.corpus.options import Options
-from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Stamp, read_records
 from gitblame_attrib.git.repository import resolve_commit
@@ -92,7 +91,7 @@ class RepositoryContext:
         return StyleClassifier(
             self.profile.author,
             reference,
-            Masker([*self.project.names, *self.profile.identifiers.names]),
+            self.project.masker(self.profile),
             away=not self.project.enrolled,
             recognized=self.profile.recognized,
             adaptations=self.project.adaptations,

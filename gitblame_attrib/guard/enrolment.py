@@ -16,6 +16,7 @@ from gitblame_attrib.corpus.readers import Reader, open_readers
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.extract import FEATURES_VERSION
 from gitblame_attrib.features.masking import Masker
+from gitblame_attrib.git.clone import Clone
 from gitblame_attrib.git.records import Record, read_records
 from gitblame_attrib.guard import places
 from gitblame_attrib.guard.leaks.copies import fingerprints
@@ -73,7 +74,8 @@ def enroll(
         ]
         records, code = [], []
         for reader, ids in zip(readers, mine, strict=True):
-            records += read_records(reader.repository.git, ids)
+            # The real objects, since `git replace` would hide a commit's signature.
+            records += read_records(Clone.open(reader.repository.git.folder).git, ids)
             own = [id_ for id_ in ids if not reader.why_not_own(reader.commits[id_])]
             code += [s for each in reader.hunks(own[-_COPY_COMMITS:]).values() for s in each]
         roots = {id_ for each in readers for id_, c in each.commits.items() if not c.parents}

@@ -12,6 +12,7 @@ from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.style.authors import read_authors
 from gitblame_attrib.guard.style.classifier import StyleClassifier
 from gitblame_attrib.guard.style.reference import ReferenceAuthors, to_handles, work_by_author
+from gitblame_attrib.guard.style.training import train
 from gitblame_attrib.snippet import Sample
 
 _FEWEST_COMMITS = 3
@@ -21,8 +22,6 @@ def train_on_author(
     context: RepositoryContext, like: str
 ) -> tuple[str, list[Sample], StyleClassifier]:
     """One of the project's authors: their address, their commits, and a classifier for them."""
-    from gitblame_attrib.guard.style.training import train  # SciPy, which a hook has no time for
-
     if not context.project.revision:
         raise InputError(f"There is no commit here by {like} or anybody else; leave out --like.")
     options = replace(context.options, rev=context.project.revision)

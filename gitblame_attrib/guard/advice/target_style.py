@@ -3,23 +3,25 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.corpus.gathering import Corpus
 from gitblame_attrib.features.habits.habit import C_FAMILY, SCRIPTS, Form, Habit
 from gitblame_attrib.features.habits.rates import Rates, count_votes
 from gitblame_attrib.features.habits.table import KEYS
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.records import Stamp
-from gitblame_attrib.guard.advice.classifiers import train_on_author
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.style.classifier import StyleClassifier
 from gitblame_attrib.guard.style.project import read_project
 from gitblame_attrib.guard.style.reference import to_handles
 from gitblame_attrib.snippet import Sample
 from gitblame_attrib.storage.archive import Archive, require
+
+if TYPE_CHECKING:
+    from gitblame_attrib.corpus.gathering import Corpus
 
 Votes = NDArray[np.float32]
 
@@ -80,7 +82,7 @@ class ProjectHabits:
     votes: Votes
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "ProjectHabits":
+    def of(cls, corpus: "Corpus") -> "ProjectHabits":
         by_author = defaultdict(list)
         for sample in corpus.samples:
             by_author[sample.author].append(sample)
@@ -133,6 +135,8 @@ def project_style(context: RepositoryContext, author: Stamp | None) -> TargetSty
 
 
 def author_style(context: RepositoryContext, like: str) -> TargetStyle:
+    from gitblame_attrib.guard.advice.classifiers import train_on_author  # too slow for a hook
+
     address, samples, classifier = train_on_author(context, like)
     rows = _recent_votes(samples, classifier.masker)
     rates = {language: Rates(votes) for (_, language), votes in rows.items()}

@@ -36,7 +36,8 @@ _STALE_SHARE = 0.2
 class Project:
     revision: str | None = None
     commits: int = 0
-    names: list[str] = field(default_factory=list)
+    spellings: list[str] = field(default_factory=list)
+    """Of its authors' names, which are masked."""
     enrolled: bool = False
     """Whether I enrolled from this project or a fork of it."""
     reference: ReferenceAuthors = field(default=ReferenceAuthors((), NO_SAMPLES))
@@ -44,8 +45,11 @@ class Project:
     adaptations: dict[str, Adaptation] = field(default_factory=dict)
     """For each channel, and already applied to the reference authors. None with too few of them."""
 
+    def masker(self, profile: Profile) -> Masker:
+        return Masker(profile.identifiers.names).with_spellings(self.spellings)
+
     def with_authors(self, work: WorkByAuthor, profile: Profile, workers: Workers) -> "Project":
-        masker = Masker([*self.names, *profile.identifiers.names])
+        masker = self.masker(profile)
         vectors, scored = measure([each for own in work.values() for each in own], masker, workers)
         reference, adaptations = ReferenceAuthors.of(work, scored, here=True), {}
         me = to_handles([*profile.identifiers.addresses, *profile.identifiers.names])
@@ -70,7 +74,8 @@ def load_project(
     if kept and not _is_stale(kept, clone, revision):
         return kept
     corpus, roots, commits = read_project(clone, revision, options)
-    project = Project(revision, commits, corpus.names, not profile.roots.isdisjoint(roots))
+    spellings = Masker(corpus.names).spellings
+    project = Project(revision, commits, spellings, not profile.roots.isdisjoint(roots))
     project = project.with_authors(work_by_author(corpus), profile, options.workers)
     factors, arrays = {}, {"reference": project.reference.samples.table}
     for channel, adaptation in project.adaptations.items():
@@ -98,7 +103,7 @@ def _parse(archive: Archive) -> Project:
         channel: Adaptation(factor, LinearModel.load(archive, channel, len(reference.people) + 1))
         for channel, factor in kept["adaptations"].items()
     }
-    names, enrolled = list(map(str, kept["names"])), bool(kept["enrolled"])
+    names, enrolled = list(map(str, kept["spellings"])), bool(kept["enrolled"])
     return Project(kept["revision"], int(kept["commits"]), names, enrolled, reference, adaptations)
 
 
