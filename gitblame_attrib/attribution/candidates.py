@@ -19,8 +19,8 @@ _SMALL_CORPUS, _FEW_AUTHORS = 500, 5
 _SAMPLE_BUDGET = 6_000
 _LOWEST_CAP = 20
 _OWN_COHORT = 10
-MOST_IN_COHORT = 6_500
-"""The authors of more commits are dealt out to several cohorts, as a solver's time is cubic."""
+MOST_IN_COHORT, _IN_EACH_PART = 6_500, 2_000
+"""The authors of more commits are dealt out to smaller cohorts, as a solver's time is cubic."""
 
 
 def into_cohorts(
@@ -35,8 +35,8 @@ def into_cohorts(
     for group in groups.values():
         settled, recent = _settled_and_recent(group, corpus.recent, asked)
         authors = dict.fromkeys(sample.author for sample in settled)
-        has_files = any(sample.time is None for sample in settled)
-        parts = 1 if has_files else min(ceil(len(settled) / MOST_IN_COHORT), len(authors))
+        is_whole = len(settled) <= MOST_IN_COHORT or any(each.time is None for each in settled)
+        parts = 1 if is_whole else min(ceil(len(settled) / _IN_EACH_PART), len(authors))
         part_of = {author: number % parts for number, author in enumerate(authors)}
         ordered = sorted([*settled, *recent.values()], key=sample_order)
         for part in range(parts):

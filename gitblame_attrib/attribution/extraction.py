@@ -17,7 +17,7 @@ from gitblame_attrib.vectors import Vectors
 class Extraction:
     def __init__(self, names: Sequence[str], options: Options, *, keep: bool = False) -> None:
         """With `keep`, the vectors stay in memory."""
-        self._masker, self._keep = Masker(names), keep
+        self._masker, self.keep = Masker(names), keep
         self._channels, self.workers = text_channels(options.channels), options.workers
         self._kept: dict[str, dict[Sample, NDArray[np.uint32]]] = defaultdict(dict)
 
@@ -26,7 +26,7 @@ class Extraction:
         return [self._of_channel(samples, each) for each in channels or self._channels]
 
     def _of_channel(self, samples: Sequence[Sample], channel: str) -> Vectors:
-        if not self._keep:
+        if not self.keep:
             return extract(samples, channel, self._masker, self.workers)
         kept = self._kept[channel]
         if new := [sample for sample in samples if sample not in kept]:

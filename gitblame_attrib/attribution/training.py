@@ -96,6 +96,8 @@ def fit(
         text_channels(options.channels),
     )
 
+    extraction.keep |= len(groups) > 1 and not is_batch  # each cohort scores the others' samples
+
     def cohort(own: list[Sample], recent: Mask | None) -> CohortSamples:
         def vectors(rows: Indices) -> list[Vectors]:
             return extraction.vectors([own[row] for row in rows], channels)

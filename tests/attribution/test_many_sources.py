@@ -214,6 +214,7 @@ def test_only_the_shortlist_is_scored_exactly(projects, tmp_path, monkeypatch):
 
 def test_a_very_large_source_is_dealt_out_to_several_cohorts(team, monkeypatch):
     monkeypatch.setattr(candidates, "MOST_IN_COHORT", 300)
+    monkeypatch.setattr(candidates, "_IN_EACH_PART", 300)
     assert len(api.train(team, options=COLD).classifier.cohorts) == 2
     assert set(api.report(team, options=COLD).leads[0].accounts) == {
         dev(3),
