@@ -6,9 +6,9 @@ from gitblame_attrib.model.one_author.samples import ScoredSamples
 
 # For one commit and for ten: by code alone, by messages alone, and by both.
 MISSED = {
-    "offsets shown": ((0.65, 0.33), (0.47, 0.15), (0.40, 0.07)),
-    "offsets hidden": ((0.79, 0.53), (0.60, 0.27), (0.58, 0.16)),
-    "no times": ((0.80, 0.56), (0.61, 0.25), (0.56, 0.19)),
+    "offsets shown": ((0.65, 0.33), (0.47, 0.15), (0.40, 0.05)),
+    "offsets hidden": ((0.79, 0.58), (0.61, 0.27), (0.58, 0.16)),
+    "no times": ((0.80, 0.56), (0.61, 0.25), (0.55, 0.18)),
 }
 
 
