@@ -17,7 +17,7 @@ from gitblame_attrib.output.text import count, percent, printable
 
 _SHOWN = 12
 _FALSE_ALARMS = 0.07
-"""As measured in docs/guard-accuracy.md."""
+"""As measured in docs/accuracy.md."""
 _TELLING_ACTIVITY = 2
 _KINDS = {
     "email": "your address {}",

@@ -1,4 +1,4 @@
-"""What a report adds for its page. docs/html.md explains the fields."""
+"""What a report adds for its page. docs/explanations.md explains the fields."""
 
 from dataclasses import dataclass, field
 

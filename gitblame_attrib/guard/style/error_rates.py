@@ -1,4 +1,4 @@
-"""How often a verdict misses a link between real projects; see docs/guard-accuracy.md."""
+"""How often a verdict misses a link between real projects; see docs/accuracy.md."""
 
 import numpy as np
 
