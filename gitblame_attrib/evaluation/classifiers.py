@@ -13,7 +13,7 @@ CLASSIFIERS = (DEFAULT, *TREE_MODELS, *LSTMS)
 
 
 @dataclass(frozen=True)
-class Classifier:
+class ComparedClassifier:
     name: str
     estimator: Any = None
     """The caller's own scikit-learn classifier."""
@@ -21,7 +21,7 @@ class Classifier:
     """Whether that starts with a vectorizer, and so takes text in place of the measures."""
 
 
-def choose_classifier(asked: object, *, explain: bool, run: bool) -> Classifier:
+def choose_classifier(asked: object, *, explain: bool, run: bool) -> ComparedClassifier:
     """The classifier to use, if it suits the other options and what it needs is installed."""
     if asked is None:
         asked = "forest" if explain or run else DEFAULT
@@ -46,13 +46,13 @@ def choose_classifier(asked: object, *, explain: bool, run: bool) -> Classifier:
     return chosen
 
 
-def _named(name: str) -> Classifier:
+def _named(name: str) -> ComparedClassifier:
     if name.lower() not in CLASSIFIERS:
         raise InputError(f"There is no classifier {name!r}; use one of {', '.join(CLASSIFIERS)}.")
-    return Classifier(name.lower())
+    return ComparedClassifier(name.lower())
 
 
-def _of_estimator(estimator: Any) -> Classifier:
+def _of_estimator(estimator: Any) -> ComparedClassifier:
     from sklearn.base import is_classifier
     from sklearn.utils import get_tags
 
@@ -64,7 +64,7 @@ def _of_estimator(estimator: Any) -> Classifier:
             f"A {name} is no scikit-learn classifier; pass one, or one of {', '.join(CLASSIFIERS)}."
         )
     tags = get_tags(_first_step(estimator)).input_tags
-    return Classifier(name, estimator, reads_text=tags.string and not tags.two_d_array)
+    return ComparedClassifier(name, estimator, reads_text=tags.string and not tags.two_d_array)
 
 
 def _first_step(estimator: Any) -> Any:

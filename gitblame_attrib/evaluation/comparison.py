@@ -11,7 +11,7 @@ from gitblame_attrib.corpus.binaries.programs import require_source
 from gitblame_attrib.corpus.gathering import Corpus
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.evaluation.classifiers import LSTMS, Classifier
+from gitblame_attrib.evaluation.classifiers import LSTMS, ComparedClassifier
 from gitblame_attrib.evaluation.metrics import Importance, Trial
 from gitblame_attrib.evaluation.scorers import LstmScorer, MeasureScorer, Scorer, TextScorer
 from gitblame_attrib.evaluation.splits import Fold
@@ -38,7 +38,7 @@ class Comparison(NamedTuple):
 def compare(
     corpus: Corpus,
     folds: Sequence[Fold],
-    classifier: Classifier,
+    classifier: ComparedClassifier,
     explain: bool,
     runner: Runner | None,
     options: Options,

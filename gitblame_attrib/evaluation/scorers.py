@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.evaluation.classifiers import LSTM, Classifier
+from gitblame_attrib.evaluation.classifiers import LSTM, ComparedClassifier
 from gitblame_attrib.evaluation.metrics import Importance
 from gitblame_attrib.evaluation.selection import information_gain
 from gitblame_attrib.evaluation.trees import TREE_MODELS
@@ -44,7 +44,9 @@ class Scorer(ABC):
 
 
 class LstmScorer(Scorer):
-    def __init__(self, samples: Sequence[Sample], classifier: Classifier, options: Options) -> None:
+    def __init__(
+        self, samples: Sequence[Sample], classifier: ComparedClassifier, options: Options
+    ) -> None:
         from gitblame_attrib.evaluation.neural.training import LstmClassifier
 
         parsed = options.workers.counting(samples, len(samples), "Parsing")
@@ -63,7 +65,7 @@ class LstmScorer(Scorer):
 class TextScorer(Scorer):
     """The caller's pipeline, on masked text."""
 
-    def __init__(self, classifier: Classifier, masker: Masker) -> None:
+    def __init__(self, classifier: ComparedClassifier, masker: Masker) -> None:
         self._estimator, self._masker = classifier.estimator, masker
 
     def scores(
@@ -84,7 +86,7 @@ class MeasureScorer(Scorer):
         self,
         samples: Sequence[Sample],
         runs: Sequence[Execution],
-        classifier: Classifier,
+        classifier: ComparedClassifier,
         masker: Masker,
         options: Options,
         explained_folds: int,

@@ -1,4 +1,4 @@
-"""A real Dask scheduler with two workers on loopback, started as docs/clusters.md says."""
+"""A real Dask scheduler with two workers on loopback, started as docs/speed.md says."""
 
 import re
 import socket
@@ -14,7 +14,7 @@ from distributed import Client
 from gitblame_attrib import api
 from gitblame_attrib.features import extract
 
-MANUAL = Path(__file__).parents[2] / "docs/clusters.md"
+MANUAL = Path(__file__).parents[2] / "docs/speed.md"
 
 
 def free_address():

@@ -24,7 +24,7 @@ class Level(NamedTuple):
     """How many children each has."""
 
 
-class Batch(NamedTuple):
+class TreeBatch(NamedTuple):
     levels: list[Level]
     """From the leaves up. The batch's subtrees are numbered in this order."""
     rows: Tensor
@@ -54,7 +54,7 @@ class SubtreeTable:
         self._lengths = np.array([len(key) - 1 for key in numbers])
         self._keys = np.array([key + (0,) * (1 + MAX_CHILDREN - len(key)) for key in numbers])
 
-    def batch(self, samples: Sequence[int], device: torch.device) -> Batch:
+    def batch(self, samples: Sequence[int], device: torch.device) -> TreeBatch:
         own = [self._samples[sample] for sample in samples]
         distinct, places = np.unique(np.concatenate(own), return_inverse=True)
         order = np.argsort(self._heights[distinct], kind="stable")
@@ -68,7 +68,7 @@ class SubtreeTable:
             for each in (keys[:, 0], children, lengths)
         )
         owners = np.repeat(np.arange(len(own)), [len(each) for each in own])
-        return Batch(
+        return TreeBatch(
             [Level(*level) for level in zip(*columns, strict=True)],
             torch.tensor(row_of[places], device=device),
             torch.tensor(owners, device=device),

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pack_padded_sequence
 
-from gitblame_attrib.evaluation.neural.batches import Batch
+from gitblame_attrib.evaluation.neural.batches import TreeBatch
 
 _STATE, _DETECTORS = 64, 1_024
 _SUBTREE_DROPOUT, _DETECTOR_DROPOUT = 0.5, 0.4
@@ -34,7 +34,7 @@ class TreeLstm(nn.Module):
         nn.init.constant_(self.detectors.bias, -1.5)  # so that each fires on few subtrees
         nn.init.zeros_(self.output.weight)
 
-    def forward(self, batch: Batch) -> Tensor:
+    def forward(self, batch: TreeBatch) -> Tensor:
         """By sample and author, a logit."""
         states = self.states(batch)
         self.batch_norm.train(self.training and len(states) > 1)  # one row has no variance
@@ -49,7 +49,7 @@ class TreeLstm(nn.Module):
         logits: Tensor = self.output(functional.dropout(pooled, _DETECTOR_DROPOUT, self.training))
         return logits
 
-    def states(self, batch: Batch) -> Tensor:
+    def states(self, batch: TreeBatch) -> Tensor:
         """A vector for each subtree, from its node's type and its children's vectors in order."""
         leaves, *levels = batch.levels
         states: Tensor = self.state_norm(self.embedding(leaves.types))
