@@ -19,6 +19,7 @@ from gitblame_attrib.text import encode
 @click.option("--message", type=Path, metavar="FILE", help="The staged change's commit message.")
 @click.option("--like", metavar="AUTHOR", help="Steer toward this author of the project.")
 @click.option("--diff", is_flag=True, help="Print the safe edits as a patch, and the message.")
+@shared.clone
 @guard_options.profile
 @shared.as_json
 @shared.reads_sources
@@ -27,6 +28,7 @@ def command(
     message: Path | None,
     like: str | None,
     diff: bool,
+    repo: Path | None,
     profile: Path | None,
     as_json: bool,
     options: Options,
@@ -38,7 +40,8 @@ def command(
     """
     from gitblame_attrib.guard.advice.advising import advise
 
-    advice = advise(targets, profile=profile, message=message, like=like, options=options)
+    located = [shared.locate(each, repo or Path()) for each in targets]
+    advice = advise(located, repo, profile=profile, message=message, like=like, options=options)
     if as_json:
         print_json(advice)
     elif not diff:

@@ -16,12 +16,14 @@ from gitblame_attrib.output.text import print_json, print_notes
 @click.command("check")
 @click.argument("revisions", metavar="[REV]...", nargs=-1)
 @click.option("--message", type=Path, metavar="FILE", help="The staged change's commit message.")
+@shared.clone
 @guard_options.profile
 @shared.as_json
 @shared.reads_sources
 def command(
     revisions: tuple[str, ...],
     message: Path | None,
+    repo: Path | None,
     profile: Path | None,
     as_json: bool,
     options: Options,
@@ -33,11 +35,11 @@ def command(
     """
     from gitblame_attrib.guard.checking import check
 
-    result = check(revisions, profile=profile, message=message, options=options)
+    result = check(revisions, repo, profile=profile, message=message, options=options)
     if as_json:
         print_json(result)
     else:
         print_lines(check_lines(result, None, result.stops))
-    print_notes(status_notes(hook_status()))
+    print_notes(status_notes(hook_status(repo)))
     if result.stops:
         raise click.exceptions.Exit(guard_options.STOPPED)

@@ -36,10 +36,11 @@ def command() -> None:
     type=click.Choice(list(PRECISIONS), case_sensitive=False),
     help="Round the dates of your commits and tags down to this. [default: as before, or exact]",
 )
-def install(precision: str | None) -> None:
+@shared.clone
+def install(precision: str | None, repo: Path | None) -> None:
     """Guard this clone, or repair its hooks. Hooks that are there go on running."""
     try:
-        _install(precision)
+        _install(precision, repo)
     except KeyboardInterrupt:
         print_notes(["Interrupted, so this clone may not be guarded; run `hook install` again."])
         raise
@@ -47,17 +48,17 @@ def install(precision: str | None) -> None:
         from gitblame_attrib.guard.context import RepositoryContext
         from gitblame_attrib.guard.hooks.running import prepare
 
-        print_notes(prepare(RepositoryContext.open()))
+        print_notes(prepare(RepositoryContext.open(repo)))
     except KeyboardInterrupt:
         print_notes(["The hooks are installed. The first commit will read this project's authors."])
         raise
 
 
-def _install(precision: str | None) -> None:
+def _install(precision: str | None, repo: Path | None) -> None:
     from gitblame_attrib.guard.places import profile_path
     from gitblame_attrib.guard.profile import Profile
 
-    clone = Clone.open()
+    clone = Clone.open(repo)
     Profile.load(profile_path())  # without one, the hooks would stop everything
     earlier = Hooks(clone).install()
     if precision:
@@ -68,17 +69,19 @@ def _install(precision: str | None) -> None:
 
 
 @command.command()
-def uninstall() -> None:
+@shared.clone
+def uninstall(repo: Path | None) -> None:
     """Take the guard away, and put earlier hooks back."""
-    removed = Hooks(Clone.open()).uninstall()
+    removed = Hooks(Clone.open(repo)).uninstall()
     print("The guard is uninstalled." if removed else "The guard was not installed here.")
 
 
 @command.command()
+@shared.clone
 @shared.as_json
-def status(as_json: bool) -> None:
+def status(repo: Path | None, as_json: bool) -> None:
     """Tell whether each hook will really run. Exits with 1 where one will not."""
-    result = hook_status()
+    result = hook_status(repo)
     if as_json:
         print_json(result)
     else:

@@ -34,13 +34,16 @@ known = click.option(
     multiple=True,
     help="Other people's work to compare with too: a repository or author folders.",
 )
-repo = click.option(
+_repo = functools.partial(
+    click.option,
     "--repo",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    default=".",
     metavar="PATH",
     help="The repository. [default: the current one]",
 )
+repo = _repo(default=".")
+clone = _repo()
+"""For the guard. Left out, it is None: the repository and index that git's variables point to."""
 repo_as_source = click.option(
     "--repo", metavar="PATH", help="The repository, as a path or a URL. [default: the current one]"
 )

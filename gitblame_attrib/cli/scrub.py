@@ -15,9 +15,12 @@ from gitblame_attrib.output.text import print_json, print_notes
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option("--undo", is_flag=True, help="Take the last scrub back.")
 @click.option("--drop", is_flag=True, help="Delete the state that --undo needs.")
+@shared.clone
 @guard_options.profile
 @shared.as_json
-def command(dry_run: bool, undo: bool, drop: bool, profile: Path | None, as_json: bool) -> None:
+def command(
+    dry_run: bool, undo: bool, drop: bool, repo: Path | None, profile: Path | None, as_json: bool
+) -> None:
     """Mend the unpushed commits and tags of this clone.
 
     Rewrites author, committer, tagger, trailers, signatures and dates, and no file. Exits with 1
@@ -25,7 +28,7 @@ def command(dry_run: bool, undo: bool, drop: bool, profile: Path | None, as_json
     """
     from gitblame_attrib.guard.scrub.scrubbing import scrub
 
-    result = scrub(profile=profile, dry_run=dry_run, undo=undo, drop=drop)
+    result = scrub(repo, profile=profile, dry_run=dry_run, undo=undo, drop=drop)
     if as_json:
         print_json(result)
     elif undo or drop:

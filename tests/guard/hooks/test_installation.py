@@ -94,3 +94,19 @@ def test_hooks_that_are_switched_off_are_refused(cli, ghost):
     ghost.git("config", "core.hooksPath", "/dev/null")
     done = cli("hook", "install")
     assert (done.status, "core.hooksPath" in done.err) == (2, True)
+
+
+def test_repo_names_the_clone_from_elsewhere(cli, ghost, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    there = "--repo", "clone"
+    assert cli("hook", "status", *there).out.count("not installed") == 1
+    assert cli("hook", "install", *there).status == 0 and is_guarded(ghost)
+    assert cli("hook", "status", *there).out.count("will run") == 1
+    assert cli("hook", "uninstall", *there).status == 0
+    ghost.git("commit", "--allow-empty", "-m", f"Note\n\nSigned-off-by: {ME} <{MY_ADDRESS}>")
+    assert cli("check", "HEAD", *there).status == 1
+    assert cli("scrub", *there).status == 0
+    assert MY_ADDRESS not in ghost.git("log", "-1", "--format=%B")
+    (ghost.path / "new.c").write_text("int main(void) {\n  if(1) return 0;\n}\n")
+    for file in ("new.c", "clone/new.c"):
+        assert cli("advise", file, *there).status == 0
