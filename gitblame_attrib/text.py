@@ -1,4 +1,4 @@
-"""Bytes as text. Source stays bytes while it is worked on, and is UTF-8 wherever it is decoded."""
+"""Bytes and names as text. Source stays bytes while it is worked on, and is decoded as UTF-8."""
 
 from codecs import BOM_UTF8
 
@@ -28,3 +28,8 @@ def decode(raw: bytes) -> str:
 
 def encode(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
+
+
+def source_in_words(source: str) -> str:
+    """A source's name for a sentence, in which `.` and `..` would read as punctuation."""
+    return {".": "the current folder", "..": "the parent folder"}.get(source.rstrip("/"), source)

@@ -179,7 +179,7 @@ class AuthorFolders:
             return InputError(
                 f"{self._root.absolute()} is not a git repository, and its source files are in no"
                 " author's folder; put each person's files in a subfolder named after them, as"
-                " in dev-1/main.c."
+                " in dev-1/main.c. If this is one person's folder, name the folder above it."
             )
         remedy = "run this in a clone, or name one"
         if left_out.NOT_SOURCE in self.left_out.files.values():

@@ -22,6 +22,7 @@ from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.corpus.refusals import nothing_left
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.repository import Repository, open_repository
+from gitblame_attrib.text import source_in_words
 
 Source = str | Path | Iterable[MinedCommit]
 Reader = Evidence | AuthorFolders
@@ -102,7 +103,7 @@ def source_notes(
 
     `with_work` has the keys of those `people` who are left with a sample.
     """
-    name, notes = describe(reader).name, []
+    name, notes = source_in_words(describe(reader).name), []
     if reader.repository and reader.repository.shallow:
         notes.append(
             f"{name} is a shallow clone, so its oldest lines are left out;"
@@ -143,7 +144,7 @@ def _notes_on_accounts(
             )
         elif not_alone >= max(2, _MUCH * own.total()):
             shared.append(f"{key} ({not_alone:,} of {own.total():,} commits)")
-    name, notes, most = reader.repository.name, [], 5 + len(selected)
+    name, notes, most = source_in_words(reader.repository.name), [], 5 + len(selected)
     if shared:
         notes.append(
             f"Much work in {name} was made with a coding agent or with other people, and is left"

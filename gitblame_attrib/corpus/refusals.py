@@ -9,6 +9,7 @@ from gitblame_attrib.corpus.filters.content import REMEDIES
 from gitblame_attrib.corpus.filters.left_out import LeftOut
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.languages import LANGUAGES
+from gitblame_attrib.text import source_in_words
 
 if TYPE_CHECKING:
     from gitblame_attrib.corpus.gathering import Corpus
@@ -52,6 +53,7 @@ def too_little(corpus: "Corpus", authors: int, problem: str = "") -> InputError:
 
 def nothing_left(name: str, skipped: LeftOut) -> InputError:
     """The error for a source or a target that has no code to read."""
+    name = source_in_words(name)
     if incomplete := incomplete_clone(skipped):
         return InputError(f"{name} {incomplete}.")
     if lost := [reason for reason in _reasons(skipped) if reason != left_out.NOT_SOURCE]:

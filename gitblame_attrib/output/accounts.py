@@ -8,13 +8,15 @@ from gitblame_attrib.attribution.results import Account, Report, unit_of
 from gitblame_attrib.output import terminal, wording
 from gitblame_attrib.output.terminal import heading, plain, table
 from gitblame_attrib.output.text import chance, count, percent
+from gitblame_attrib.text import source_in_words
 
 _MERGED = 2
 
 
 def print_report(report: Report, *, everything: bool = False) -> None:
     out, source = terminal.console(), report.sources[0]
-    out.print(plain(wording.report(report, source.source), "bold"))
+    name = source_in_words(source.source)
+    out.print(plain(wording.report(report, name), "bold"))
     if report.screening:
         _print_screening(out, report, everything)
     else:
@@ -31,7 +33,7 @@ def print_report(report: Report, *, everything: bool = False) -> None:
             out.print(plain(f"  {each.identity} = {', '.join(aliases or each.names)}"))
     revision = f" at {source.revision[:10]}" if source.revision else ""
     read = (
-        f"Read {source.source}{revision}: {count(report.candidates, 'candidate')}, compared by"
+        f"Read {name}{revision}: {count(report.candidates, 'candidate')}, compared by"
         f" {', '.join(map(wording.channel_name, report.channels))}."
     )
     terminal.print_dim(out, read, *terminal.left_out_lines(report.left_out))

@@ -9,7 +9,7 @@ from gitblame_attrib.attribution.audit.results import (
     AuditedChange,
     HabitDifference,
 )
-from gitblame_attrib.corpus.filters.left_out import some_of
+from gitblame_attrib.corpus.filters.left_out import STARTER, some_of
 from gitblame_attrib.output.text import count, percent
 
 CAUTION = (
@@ -23,6 +23,7 @@ _RAREST = 1_000
 def summary(result: Audit) -> str:
     """What was asked, what was found, and how often such an answer is wrong."""
     changes = [change for each in result.authors for change in each.commits]
+    changes = [change for change in changes if change.reason != STARTER] or changes
     judged = [each for each in result.authors if each.verdict != "too-little"]
     whose = "student" if result.unit == "file" else "author"
     asked = f"Compared {count(len(changes), result.unit)} with the earlier work of " + (
@@ -48,6 +49,8 @@ def summary(result: Audit) -> str:
         found = f"the work of {names} looks unusual"
     if skipped := sum(change.verdict == "too-little" for change in changes):
         found += f", and {count(skipped, result.unit)} could not be judged"
+    if len(judged) < len(result.authors):
+        found += f"; nothing is said of {count(len(result.authors) - len(judged), whose)}"
     return f"{asked}: {found} (genuine work is called unusual {_odds(result.threshold)})."
 
 
@@ -116,8 +119,9 @@ def _ratio(ratio: float) -> str:
 
 def habit(found: HabitDifference) -> str:
     return (
-        f"{found.words}: {found.here} of {found.here_of} here, {percent(found.author_rate)} of"
-        f" their earlier work, which mostly {found.usual_words}"
+        f"{found.words}: {found.here} of {found.here_of} here, {percent(found.author_rate)} in"
+        f" {count(found.author_samples, 'sample')} of their earlier work, which mostly"
+        f" {found.usual_words}"
     )
 
 

@@ -6,6 +6,7 @@ from gitblame_attrib.output import terminal, wording
 from gitblame_attrib.output.explanation import explanation_lines
 from gitblame_attrib.output.terminal import heading, plain, print_indented
 from gitblame_attrib.output.text import chance, count
+from gitblame_attrib.text import source_in_words
 
 
 def print_verification(result: Verification) -> None:
@@ -17,7 +18,8 @@ def print_verification(result: Verification) -> None:
         print_indented(out, *explanation_lines(result.explanation))
     out.print()
     if result.background:
-        terminal.print_dim(out, f"Other people's work: {', '.join(result.background)}.")
+        sources = ", ".join(map(source_in_words, result.background))
+        terminal.print_dim(out, f"Other people's work: {sources}.")
     terminal.print_footer(out, result, activity=result.activity_ratio is not None)
 
 

@@ -93,3 +93,9 @@ def test_an_error_gives_the_remedy_for_the_case(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert "`blame-attrib who a.c:1-3`" in cli("a.c:1-3").err
     assert "--repo, --known or --model" in cli("who", "a.c").err
+
+
+def test_the_current_folder_is_not_called_a_dot(cli, small, monkeypatch):
+    monkeypatch.chdir(small)
+    assert "accounts of the current folder," in cli("report").out
+    assert "Other people's work: the current folder." in cli("verify", "ghost", "dev-3").out

@@ -42,7 +42,7 @@ def habit_differences(author: ClaimedAuthor, samples: Sequence[Sample]) -> list[
         if known >= _FEWEST_KNOWN and rate <= _SELDOM and len(own) > _MOSTLY * uses:
             usual = max(habit.forms, key=lambda each: rates.share(habit, each) or 0)
             surprise = -log((rate * known + 0.5) / (known + 1)) * len({s.sample for s in own})
-            counts = len(own), uses, round(rate, 4)
+            counts = len(own), uses, round(rate, 4), round(known)
             place = spot_of(passages, own[0])
             found.append(
                 (

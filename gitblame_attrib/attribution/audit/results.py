@@ -25,6 +25,8 @@ class HabitDifference:
     here: int
     here_of: int
     author_rate: float
+    author_samples: int
+    """The earlier commits or files, of those counted, in which the choice came up."""
     usual_words: str
     """The form that the author mostly takes."""
 

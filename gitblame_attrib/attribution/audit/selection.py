@@ -12,6 +12,7 @@ from gitblame_attrib.corpus.history.revisions import resolve_revisions
 from gitblame_attrib.corpus.identities import identify, matches
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.repository import Repository, as_lines, resolve_range
+from gitblame_attrib.text import source_in_words
 from gitblame_attrib.workers import Workers
 
 _DEFAULT_RANGES = ("origin/HEAD..{}", "{0}^1..{0}")
@@ -64,9 +65,9 @@ def select(
     """With `since` or `globs`, a revision stands for its whole history, as in `git log`."""
     if repository.shallow:
         raise InputError(
-            f"{repository.name} is a shallow clone, which lacks the authors' earlier work; run"
-            " `git fetch --unshallow`, or check out with `fetch-depth: 0` in GitHub Actions and"
-            ' `GIT_DEPTH: "0"` in GitLab CI.'
+            f"{source_in_words(repository.name)} is a shallow clone, which lacks the authors'"
+            " earlier work; run `git fetch --unshallow`, or check out with `fetch-depth: 0` in"
+            ' GitHub Actions and `GIT_DEPTH: "0"` in GitLab CI.'
         )
     named = {id_ for each in revisions for id_ in resolve_revisions(repository, each)}
     filtered, in_range = since is not None or bool(globs), any(".." in each for each in revisions)

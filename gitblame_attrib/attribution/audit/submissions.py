@@ -28,6 +28,7 @@ from gitblame_attrib.snippet import CODE, Sample
 
 _COPIED_SHARE, _FEWEST_PASSAGES = 0.6, 3
 """Of a file's passages that are not in its author's earlier work, this share is in the original."""
+_NAMED = 50
 _NO_SUBMISSION = (left_out.NOT_SOURCE, left_out.EXCLUDED, left_out.NOT_DRAWN)
 
 
@@ -72,9 +73,10 @@ def read_submission_claims(
     claims = [c for c in claims if not globs or any(_is_named(c.author, g) for g in globs)]
     folders = (n for n, each in enumerate(known.sources) if not each.revision)
     source = saved.source_of(None) if saved else next(folders, ELSEWHERE)
-    return Claims(
-        claims, known, source, describe(handed_in), notes=source_notes(handed_in) + known.notes
-    )
+    notes = source_notes(handed_in) + known.notes
+    if not globs and (absent := sorted(earlier.difference(students.values()))):
+        notes.append(f"Known, but with nothing handed in: {left_out.some_of(absent, _NAMED)}.")
+    return Claims(claims, known, source, describe(handed_in), notes=notes)
 
 
 def _is_named(author: str, glob: str) -> bool:

@@ -27,6 +27,7 @@ def test_a_classmates_work_is_unusual_and_the_classmate_is_named(week, corpus):
     (found,) = api.audit(week, known=[corpus]).unusual
     assert (found.author, found.looks_like.author) == ("dev-2", "dev-5")
     assert found.commits[0].copy_of is None and found.habits
+    assert all(2 <= each.author_samples <= found.known for each in found.habits)
 
 
 def test_a_copy_names_its_original(week, corpus, cli):
@@ -70,3 +71,17 @@ def test_submissions_are_never_their_own_earlier_work(week, corpus, cli, tmp_pat
     assert (found.author, found.known) == ("dev-2", 6)
     shutil.copytree(corpus, tmp_path / "weeks/week-1")
     assert "same name" in cli("audit", week, "--known", tmp_path / "weeks").err
+
+
+def test_the_answer_counts_students_with_no_verdict_and_no_starter_files(week, corpus, cli):
+    teacher = synthetic.Author(99)
+    starter = "".join(teacher.code() for _ in range(6))
+    shutil.rmtree(week / "dev-1")
+    (week / "dev-2/task-0.c").unlink()
+    for folder in week.iterdir():
+        (folder / "given.c").write_text(starter)
+    done = cli("audit", week, "--known", corpus)
+    first = done.out.splitlines()[0]
+    assert first.startswith("Compared 6 files") and "could not be judged" not in first
+    assert "nothing is said of 1 student " in first
+    assert "nothing handed in: dev-1." in done.err
