@@ -44,7 +44,7 @@ def test_the_wheel_runs_the_report(checkout, team, tmp_path):
     env = install(tmp_path / "env", next(tmp_path.glob("*.whl")))
     command = ["git", "blame-attrib", "--account", "ghost", "--html", tmp_path / "report.html"]
     done = subprocess.run(command, cwd=team, env=env, capture_output=True, text=True, check=True)
-    assert "ghost@synthetic.invalid: match" in done.stdout
+    assert "ghost@synthetic.invalid is probably the work of dev-3@" in done.stdout
     assert "dev-3@synthetic.invalid" in (tmp_path / "report.html").read_text()
 
 

@@ -89,7 +89,8 @@ class Attribution:
     @property
     def leads(self) -> list[Candidate]:
         """The candidates whom the evidence speaks for, and who are likely enough to be named."""
-        if self.verdict == "unknown":
+        usual_for_strangers = (self.strangers_as_high or 0) > 0.5 and self.verdict != "match"
+        if self.verdict == "unknown" or usual_for_strangers:
             return []
         least = 0 if self.verdict == "match" else NAMED_FROM
         first, *others = self.candidates or [Candidate("", None)]

@@ -208,6 +208,9 @@ def _is_copy(*pair: Sequence[Sample]) -> bool:
 def _is_foreign(comparer: Comparer, sides: Sides) -> bool:
     """Whether both sides are much further from the background than its own samples are."""
     assert comparer.fitted
+    questioned = (side.samples for side in sides.pair if not side.key)
+    if not all(any(map(comparer.model.knows, samples)) for samples in questioned):
+        return True
     if any(part.commit for side in sides.pair for part in side.samples[0].snippets):
         return False  # commits are of their own project
     keys = {side.key for side in sides.pair}

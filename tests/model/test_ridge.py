@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gitblame_attrib.model.ridge import scorer
+from gitblame_attrib.model.ridge import formulas, scorer
 from gitblame_attrib.model.ridge.kernel import whole_kernel
 from gitblame_attrib.model.ridge.solvers import fit_ridge
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
@@ -48,9 +48,9 @@ def test_holding_out_equals_fitting_without(author, share):
 
     def fit(kept):
         wanted = np.stack(
-            [scorer.targets(filled & kept & (labels == n)) for n in range(20)], axis=1
+            [formulas.targets(filled & kept & (labels == n)) for n in range(20)], axis=1
         )
-        left = kernel[kept][:, kept] + scorer.PENALTY * np.eye(kept.sum())
+        left = kernel[kept][:, kept] + formulas.PENALTY * np.eye(kept.sum())
         return np.linalg.solve(left, wanted[kept])
 
     np.testing.assert_allclose(learned.fit.ridge.weights, fit(labels >= 0), atol=1e-4)

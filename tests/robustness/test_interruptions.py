@@ -65,7 +65,7 @@ def test_a_full_disk(cli, team, tmp_path, monkeypatch, args):
         capture_output=True,
         text=True,
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (65_000, 65_000)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
     )
     assert (done.returncode, "Cannot write" in done.stderr) == (2, True), done.stderr
     assert snapshot(tmp_path) == before

@@ -42,11 +42,12 @@ _TROFF = re.compile(
     rb"|[(\[](?:['`^~:,/vo](\w)|(at|ss|ae|AE|oe|OE))\]?|([ ~])|([.-])"
     rb"|f(?:\(\w\w|\[\w*\]|[A-Z1-4])|s[+-]?\d|\*['`^~:,]|[&%:|^])"  # fonts, sizes, and no width
 )
-_HEX_BYTES = re.compile(rb"(?:(?:0[xX])?[0-9a-fA-F]{2}[\s,:-]*+){4,}+(?:(?<=\w)[0-9a-fA-F])?")
+_HEX_BYTES = re.compile(rb"(?>(?:(?:0[xX])?[0-9a-fA-F]{2}[\s,:-]*+){4,})(?:(?<=\w)[0-9a-fA-F])?")
 _DUMP_LINE = re.compile(
-    rb"\n[ \t]*+(?:0x)?[0-9a-fA-F]{4,16}+:?((?:  ?(?:[0-9a-fA-F]{2}){1,2}\b){1,16}+)(?:  [^\n]*)?"
+    rb"\n[ \t]*+(?:0x)?[0-9a-fA-F]{4,16}+:?((?>(?:  ?(?:[0-9a-fA-F]{2}){1,2}\b){1,16}))"
+    rb"(?:  [^\n]*)?"
 )
-_DECIMAL_BYTES = re.compile(rb"\b(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\b[\s,]*+){4,}+")
+_DECIMAL_BYTES = re.compile(rb"\b(?>(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\b[\s,]*+){4,})")
 
 
 def unescaped(data: bytes) -> Iterator[bytes]:

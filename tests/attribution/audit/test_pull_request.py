@@ -91,9 +91,8 @@ def test_a_known_name_is_judged_under_a_new_address(tmp_path):
     ]
     repo, other = Repo(synthetic.write_repository(tmp_path, named)), synthetic.Author(77)
     for n in range(3):
-        repo.commit(
-            "Dev Number Two", {f"{n}.c": other.code()}, other.message(), "x@example.invalid"
-        )
+        files = {f"{n}.c": other.code() + other.code()}  # as much as `contribute` writes
+        repo.commit("Dev Number Two", files, other.message(), "x@example.invalid")
     assert [e.author for e in api.audit("HEAD~3..", repo=tmp_path).unusual] == [address("dev-2")]
 
 

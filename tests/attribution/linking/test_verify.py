@@ -137,3 +137,11 @@ def test_a_folder_is_not_given_to_an_account_that_did_not_write_it(team, write, 
     assert [n for n, each in found.items() if each.verdict == "same"] == [7]
     (answer,) = api.who(folder, repo=team).targets
     assert answer.candidates[0].likelihood_ratio == found[7].likelihood_ratio
+
+
+def test_files_in_another_language_than_an_account_get_no_probability(team):
+    script = api.Text(
+        "".join(f"def get_{n}(self):\n    return self.{n}\n" for n in synthetic.NOUNS), "python"
+    )
+    result = api.verify(script, "dev-3", repo=team)
+    assert (result.caveat, result.probability, result.rank) == ("unlike the background", None, None)

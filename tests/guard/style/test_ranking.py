@@ -56,7 +56,9 @@ def test_strangers_seldom_raise_an_alarm_and_i_do(people, commits, shown):
     assert np.mean(caught) > 0.8
 
 
-def test_one_prolific_author_has_one_vote():
+def test_one_prolific_author_has_one_vote(monkeypatch):
+    # So close a look-alike would otherwise be left out as another account of mine.
+    monkeypatch.setattr("gitblame_attrib.model.one_author.ranking._SECOND_ACCOUNT", np.inf)
     random = np.random.default_rng(0)
     others = [*(author(random, 10) for _ in range(40)), author(random, 40, 60, MY_OFFSET)]
     rank = ranker_of(others).rank(author(random, 1, 30, MY_OFFSET))
