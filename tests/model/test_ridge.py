@@ -50,7 +50,7 @@ def test_holding_out_equals_fitting_without(author, share):
         wanted = np.stack(
             [formulas.targets(filled & kept & (labels == n)) for n in range(20)], axis=1
         )
-        left = kernel[kept][:, kept] + formulas.PENALTY * np.eye(kept.sum())
+        left = kernel[kept][:, kept] + scorer.PENALTY * np.eye(kept.sum())
         return np.linalg.solve(left, wanted[kept])
 
     np.testing.assert_allclose(learned.fit.ridge.weights, fit(labels >= 0), atol=1e-4)
