@@ -82,4 +82,7 @@ def test_blame_shows_both_authors(clone, cli):
     assert [run["git_author"] for run in runs] == [address("committer")] * 2
     assert named(runs) == ["dev-5", "dev-8"]
     assert (runs[0]["last_line"], runs[1]["first_line"]) == (clone.middle, clone.middle + 1)
-    assert address("dev-8") in cli("blame", "new.c").out
+    table = cli("blame", "new.c").out
+    shown = [run["candidates"][0]["author"] in table for run in runs]
+    assert any(shown)
+    assert shown == [run["verdict"] != "unknown" for run in runs]

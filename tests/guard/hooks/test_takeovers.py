@@ -206,7 +206,7 @@ def test_submodules_are_guarded_whenever_they_come(cli, ghost, tmp_path):
 
 
 def test_the_hooks_are_in_place_before_the_slow_part(cli, ghost, monkeypatch):
-    def interrupt():
+    def interrupt(repository):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
