@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN = "øłđðħ\u0131ØŁĐ", "olddhiOLD"  # these have no decomposed form
 _LETTERS = str.maketrans(dict(zip(*_PLAIN, strict=True)) | {"æ": "ae", "œ": "oe", "ß": "ss"})

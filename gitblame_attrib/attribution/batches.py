@@ -1,6 +1,5 @@
 """A batch: one large repository or several small ones, read and fitted by one task, as a file."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -18,7 +17,7 @@ from gitblame_attrib.corpus.gathering import Corpus
 from gitblame_attrib.model.arrays import Indices
 from gitblame_attrib.model.stored_fit import StoredFit, fit_arrays, load_fit
 from gitblame_attrib.snippet import Sample, Snippet
-from gitblame_attrib.storage.archive import Opener
+from gitblame_attrib.storage.archive import Opener, json_array
 
 if TYPE_CHECKING:
     from gitblame_attrib.attribution.training import Fitted
@@ -43,7 +42,7 @@ class Batch:
         """The corpus gets its notes, and its counts of what was left out."""
         with opener() as archive:
             document = archive.document
-            commits, lines, files = _from_json(archive.array("left out", np.uint8, None))
+            commits, lines, files = archive.value("left out")
         corpus.left_out.add(LeftOut(Counter(commits), Counter(lines), files))
         corpus.notes += document["notes"]
         described = (document[each.name] for each in fields(cls)[2:])
@@ -61,12 +60,12 @@ class Batch:
     def seen(self) -> tuple[list[str], NDArray[np.uint64], list[list[str]]]:
         """The commits that were learned, their code's fingerprints, and each column's families."""
         with self.opener() as archive:
-            commits, families = _from_json(archive.array("seen", np.uint8, None))
+            commits, families = archive.value("seen")
             return commits, archive.array("passages", np.uint64, None), families
 
     def samples_of(self, author: str) -> list[Sample]:
         with self.opener() as archive:
-            rows = _from_json(archive.array("samples", np.uint8, None))
+            rows = archive.value("samples")
         return [
             Sample(
                 id_,
@@ -100,10 +99,10 @@ def stored_batch(
         for s in samples
     ]
     arrays: dict[str, NDArray[Any]] = {
-        "seen": _as_json([[each.id for each in samples], list(map(families_of, fitted.work))]),
+        "seen": json_array([[each.id for each in samples], list(map(families_of, fitted.work))]),
         "passages": code_passages(samples),
-        "samples": _as_json(rows),
-        "left out": _as_json(list(vars(corpus.left_out).values())),
+        "samples": json_array(rows),
+        "left out": json_array(list(vars(corpus.left_out).values())),
     }
     if habits:
         arrays |= model.habits.arrays()
@@ -118,12 +117,3 @@ def _row(part: Snippet) -> tuple[object, ...]:
 
 def _snippet(text: str, language: str, path: str, line: int, commit: str, context: str) -> Snippet:
     return Snippet(text.encode("latin-1"), language, path, line, commit, context.encode("latin-1"))
-
-
-def _as_json(value: object) -> NDArray[np.uint8]:
-    """As an array, since the document is read each time that the file is opened."""
-    return np.frombuffer(json.dumps(value).encode(), np.uint8)
-
-
-def _from_json(content: NDArray[np.uint8]) -> Any:
-    return json.loads(content.tobytes())

@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from gitblame_attrib.attribution.batches import stored_batch
 from gitblame_attrib.attribution.extraction import Extraction
 from gitblame_attrib.attribution.training import fit
-from gitblame_attrib.corpus.census import Survey, short_id
+from gitblame_attrib.corpus.census import Survey
 from gitblame_attrib.corpus.gathering import Corpus, gather
 from gitblame_attrib.corpus.history.commits import Signature
 from gitblame_attrib.corpus.history.evidence import Evidence
 from gitblame_attrib.corpus.identities import Identity
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
+from gitblame_attrib.git.records import short_id
 from gitblame_attrib.git.repository import open_repository
 from gitblame_attrib.storage.archive import FileKind, archive_bytes
 

@@ -15,6 +15,7 @@ from gitblame_attrib.corpus.history.evidence import Evidence, is_new_file
 from gitblame_attrib.corpus.history.hunks import read_changes
 from gitblame_attrib.corpus.identities import Identity
 from gitblame_attrib.corpus.readers import SourceInfo, describe
+from gitblame_attrib.git.records import short_id
 from gitblame_attrib.storage.archive import Archive
 
 _FIRST_COMMITS = 10
@@ -73,10 +74,6 @@ class Survey:
         """How many of the chosen commits each signature has."""
         counts = Counter(self.signers[chosen].tolist())
         return Counter({self.signatures[number]: count for number, count in counts.items()})
-
-
-def short_id(commit: str) -> int:
-    return int(commit[:16], 16)
 
 
 def first_seen(surveys: Sequence[Survey]) -> list[NDArray[np.bool_]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from gitblame_attrib.spelling import without_accents
+from gitblame_attrib.spelling import SPELLED_OUT, without_accents
 
 _GENERIC = re.compile(
     r"(your|my|first|full|user|no|unknown|anonymous|test|git|github|default|ec2|cloud|system|root"
@@ -18,7 +18,6 @@ _UNSPACED = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2,}")  # Chinese, Japanese
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|(?<=\s)\"[^\"]*\"(?=\s)|(?<=\s)@\S+| via .*")
 _TITLES = frozenset({"dr", "prof", "mr", "mrs", "phd", "mba"})
 _GENERATIONS = frozenset({"jr", "sr", "ii", "iii"})
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _NO_REPLY = re.compile(r"(?:(\d+)\+)?([^@+]+)@(?:users?\.)?no-?reply\.(.+)")
 _GITLAB_ID = re.compile(r"^(\d+)-(?=.+@users\.noreply\.(?!github\.com))")
 
@@ -93,7 +92,7 @@ def words(name: str, *, umlauts: bool = False) -> tuple[str, ...]:
         name = f"{given} {family}"
     elif len(parts := name.split()) == 2 and re.fullmatch("[A-Z]{3,} [A-Z][a-z]+", " ".join(parts)):
         name = f"{parts[1]} {parts[0]}"  # the family name is the one in capitals
-    name = without_accents(name.casefold().translate(_UMLAUTS if umlauts else {}))
+    name = without_accents(name.casefold().translate(SPELLED_OUT if umlauts else {}))
     letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in name)
     return tuple(word for word in letters.split() if word not in _TITLES)
 

@@ -17,11 +17,7 @@ from gitblame_attrib.corpus.gathering import Corpus
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.evaluation.metrics import Trial
 from gitblame_attrib.evaluation.splits import SPLITS, Fold
-from gitblame_attrib.model.arrays import Indices
-from gitblame_attrib.model.cohort_fit import CohortFit
-from gitblame_attrib.model.fitting import FittedClassifier
 from gitblame_attrib.model.holdout import evenly
-from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.model.work import Work
 from gitblame_attrib.snippet import Sample, by_author
 from gitblame_attrib.workers import chunks
@@ -100,7 +96,7 @@ def held_out_trials(inquiry: Inquiry) -> Iterator[Trial]:
         rows = dict(zip(fitted.work[column], fit.rows[place], strict=True))
         kept[number][place] = np.array([rows[each] for each in learned[author]])
         hidden = np.setdiff1d(fit.rows[place], kept[number][place])
-        work = _held_out(fitted.classifier, fit, hidden)
+        work = fitted.classifier.held_out(column, only=hidden)
         parts.append(work[np.searchsorted(hidden, [rows[each] for each in own])])
     cohorts = tuple(  # whose activity must not hold the tested commits either
         replace(fit.cohort, activity=fit.samples.pooled(rows).activity)
@@ -109,17 +105,6 @@ def held_out_trials(inquiry: Inquiry) -> Iterator[Trial]:
     model = replace(fitted.model, classifier=replace(classifier, cohorts=cohorts))
     comparer = Comparer(model, inquiry.comparer.extraction, inquiry.comparer.channels)
     yield from _trials(corpus, comparer, Work.join(parts), tested, accounts, learned)
-
-
-def _held_out(fitted: FittedClassifier, fit: CohortFit, hidden: Indices) -> Work:
-    """Some of one author's samples, with the scores of every cohort."""
-    with one_thread_for_sums():
-        own, singly = fit.held_out(hidden), list(hidden[:, None])
-        scores = [
-            (own if other is fit else fit.scored_by(other.cohort, singly, fitted.workers)).scores
-            for other in fitted.cohorts
-        ]
-    return replace(own, scores=np.concatenate(scores, axis=2))
 
 
 def _trials(

@@ -56,12 +56,6 @@ def guess_push(clone: Clone, remote: str, named: Mapping[str, str], url: str = "
     return Push(remote, {**_local_refs(clone), **named}, url=url)
 
 
-def unpublished(clone: Clone) -> list[str]:
-    """The commits of local branches and tags that no remote-tracking ref reaches, parents first."""
-    tips = _local_refs(clone).values()
-    return clone.between(clone.remote_tips.values(), tips, "--topo-order", "--reverse")
-
-
 def read_outgoing(clone: Clone, push: Push) -> Outgoing:
     destination = Destination(clone, push.remote, push.url)
     listed = destination.refs if push.refs else {}

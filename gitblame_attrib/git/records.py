@@ -88,6 +88,11 @@ def read_records(git: Git, ids: Iterable[str]) -> list[Record]:
     return [_parse(id_, content) for id_, content in read_objects(git, ids).items()]
 
 
+def short_id(commit: str) -> int:
+    """The first 64 bits of an id, for keeping many in an array."""
+    return int(commit[:16], 16)
+
+
 def split_object(content: bytes) -> tuple[list[tuple[bytes, bytes]], bytes]:
     """The headers of a commit or a tag, and its message."""
     head, _, message = content.partition(b"\n\n")

@@ -15,14 +15,12 @@ from gitblame_attrib.guard.places import profile_path
 from gitblame_attrib.guard.profile import Profile
 from gitblame_attrib.guard.style.account import AccountHistory
 from gitblame_attrib.guard.style.classifier import StyleClassifier
-from gitblame_attrib.guard.style.project import Project, load_project, read_project
+from gitblame_attrib.guard.style.project import Project, load_project
 from gitblame_attrib.guard.style.reference import (
     ENOUGH_AUTHORS,
     ReferenceAuthors,
     to_handles,
-    work_by_author,
 )
-from gitblame_attrib.snippet import Sample
 from gitblame_attrib.storage.cache import Cache
 
 
@@ -68,7 +66,7 @@ class RepositoryContext:
 
     def classifier(self, author: Stamp | None = None) -> StyleClassifier:
         """One whose reference authors include neither me nor the author being checked."""
-        if (ignored := self._ignored(author)) not in self._classifiers:
+        if (ignored := self.ignored(author)) not in self._classifiers:
             self._classifiers[ignored] = self._classifier(ignored)
         return self._classifiers[ignored]
 
@@ -98,14 +96,6 @@ class RepositoryContext:
             held_out=[number for number, person in people if person.handles & ignored],
         )
 
-    def reference_samples(self, author: Stamp | None = None) -> list[Sample]:
-        """The text of this project's other authors. Read anew, which takes seconds."""
-        if not self.project.revision:
-            return []
-        corpus, _, _ = read_project(self.clone, self.project.revision, self.options)
-        ignored, work = self._ignored(author), work_by_author(corpus)
-        return [each for who, own in work.items() if who.isdisjoint(ignored) for each in own]
-
     def account(self, author: Stamp, classifier: StyleClassifier) -> AccountHistory:
         basis = self.project.revision if self.project.adaptations else None
         return AccountHistory(self.clone, author, classifier, self.options.paths, self.cache, basis)
@@ -113,7 +103,8 @@ class RepositoryContext:
     def giveaways(self) -> Giveaways:
         return Giveaways.of(self.clone, self.profile)
 
-    def _ignored(self, author: Stamp | None) -> frozenset[str]:
+    def ignored(self, author: Stamp | None) -> frozenset[str]:
+        """My handles and the author's: those who are not among the other authors."""
         identifiers = self.profile.identifiers
         return to_handles(
             [*identifiers.addresses, *identifiers.names, *(author[:2] if author else ())]

@@ -17,11 +17,11 @@ from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.extract import FEATURES_VERSION
 from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.git.clone import Clone
-from gitblame_attrib.git.records import Record, read_records
+from gitblame_attrib.git.records import Record, read_records, short_id
 from gitblame_attrib.guard import places
 from gitblame_attrib.guard.leaks.copies import fingerprints
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
-from gitblame_attrib.guard.profile import Profile, short_id
+from gitblame_attrib.guard.profile import Profile
 from gitblame_attrib.guard.results import Enrolment
 from gitblame_attrib.guard.style.authors import AUTHORS, read_authors
 from gitblame_attrib.guard.style.classifier import FEWEST_TO_RANK, StyleClassifier

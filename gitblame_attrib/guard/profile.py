@@ -1,22 +1,27 @@
 """My profile: what `enroll` learned, and its file."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.features.extract import FEATURES_VERSION
+from gitblame_attrib.git.records import short_id
 from gitblame_attrib.guard.leaks.copies import Prints
 from gitblame_attrib.guard.leaks.identifiers import Identifiers
 from gitblame_attrib.guard.style.reference import ReferenceAuthors, WorkByAuthor
 from gitblame_attrib.model.one_author.author import KnownAuthor
 from gitblame_attrib.snippet import CHANNELS, Sample, Snippet
-from gitblame_attrib.storage.archive import Archive, FileKind, read_archive, require, write_archive
+from gitblame_attrib.storage.archive import (
+    FileKind,
+    json_array,
+    read_archive,
+    require,
+    write_archive,
+)
 
 _KIND = FileKind("profile", 2, "run `blame-attrib enroll --me EMAIL REPO`")
 _AS_BYTES = "latin-1"  # one character for each byte, so that any text goes through JSON
@@ -42,18 +47,18 @@ class Profile:
     """The version of the features that `author` was trained on."""
 
     def is_public(self, commit: str) -> bool:
-        return short_id(commit) in self.public_commits
+        return np.uint64(short_id(commit)) in self.public_commits
 
     def own_samples(self) -> list[Sample]:
         """My public commits that the profile was trained on. Read from the file on demand."""
         with read_archive(self.path, _KIND) as archive:
             names = (*self.identifiers.names, *self.identifiers.addresses)
-            return _samples(_read_json(archive, "own"), "me", names)
+            return _samples(archive.value("own"), "me", names)
 
     def other_samples(self) -> WorkByAuthor:
         """Each other author's commits, by their handles. Not every profile has kept them."""
         with read_archive(self.path, _KIND) as archive:
-            kept = _read_json(archive, "others") if archive.document["has_others"] else []
+            kept = archive.value("others") if archive.document["has_others"] else []
             return {
                 frozenset(handles): _samples(rows, min(handles), tuple(handles))
                 for handles, rows in kept
@@ -76,8 +81,8 @@ class Profile:
             "reference": self.others.samples.table,
             "commits": self.public_commits,
             "passages": self.passages,
-            "own": _json_array(_rows(own)),
-            "others": _json_array([(sorted(who), _rows(each)) for who, each in others.items()]),
+            "own": json_array(_rows(own)),
+            "others": json_array([(sorted(who), _rows(each)) for who, each in others.items()]),
         }
         write_archive(self.path, _KIND, document, arrays)
 
@@ -107,10 +112,6 @@ class Profile:
             )
 
 
-def short_id(commit: str) -> np.uint64:
-    return np.uint64(int(commit[:16], 16))
-
-
 def _rows(samples: Iterable[Sample]) -> list[Any]:
     """Each sample's id and snippets, and then its time and offset if it has them."""
     return [
@@ -130,14 +131,6 @@ def _samples(rows: list[Any], author: str, names: tuple[str, ...]) -> list[Sampl
         snippets = tuple(_snippet(id_, *each) for each in texts)
         samples.append(Sample(id_, author, snippets, time, own_names=names, utc_offset=offset))
     return samples
-
-
-def _json_array(value: object) -> NDArray[np.uint8]:
-    return np.frombuffer(json.dumps(value).encode(), np.uint8)
-
-
-def _read_json(archive: Archive, name: str) -> Any:
-    return json.loads(archive.array(name, np.uint8, None).tobytes())
 
 
 def _snippet(commit: str, text: str, language: str, path: str, line: int) -> Snippet:

@@ -85,10 +85,14 @@ class FittedClassifier:
             return fit.accounts[places[rows]]
         return fit.scored_by(cohort, [fit.rows[each] for each in places[rows]], self.workers)
 
-    def held_out(self, column: int, focus: Sequence[int] = ()) -> Work:
-        """A row for each of a column's samples, scored by ridges that have not seen them."""
+    def held_out(self, column: int, focus: Sequence[int] = (), only: Indices | None = None) -> Work:
+        """A row for each of a column's samples, scored by ridges that have not seen them.
+
+        With `only`, just these rows of its cohort are held out and scored.
+        """
         number, place = self.classifier.locate(column)
-        fit, rows = self.cohorts[number], self.cohorts[number].rows[place]
+        fit = self.cohorts[number]
+        rows = fit.rows[place] if only is None else only
         with one_thread_for_sums():
             own, singly = fit.held_out(rows), list(rows[:, None])
             scores = [

@@ -10,7 +10,8 @@ from gitblame_attrib.guard.advice.results import (
     Outcome,
     Suggestion,
 )
-from gitblame_attrib.guard.results import FEW_AUTHORS, Passage, Verdict
+from gitblame_attrib.guard.results import FEW_AUTHORS, Verdict
+from gitblame_attrib.output.guard import of_commit, place_in_words
 from gitblame_attrib.output.text import count, percent, printable
 
 _UNUSUAL = 10
@@ -88,7 +89,7 @@ def diff_text(advice: Advice) -> str:
     """The messages come first and indented, where `git apply` passes over them."""
     lines = []
     for message in advice.messages:
-        lines += [f"Tidied message{_of(message.commit)}:", ""]
+        lines += [f"Tidied message{of_commit(message.commit)}:", ""]
         lines += [f"    {printable(line)}".rstrip() for line in message.text.split("\n")]
         lines.append("")
     return "".join(f"{line}\n" for line in lines) + advice.patch
@@ -114,7 +115,7 @@ def _progress(each: Suggestion, number: int) -> str:
 
 def _edit_lines(edit: Edit, indent: str) -> Iterator[str]:
     place = f"{edit.path}:{edit.line}" if edit.path else f"line {edit.line} of the message"
-    yield f"{indent}{place}{_of(edit.commit)}"
+    yield f"{indent}{place}{of_commit(edit.commit)}"
     for sign, text in (("-", edit.before), ("+", edit.after)):
         lines = text.expandtabs().split("\n")
         shown = lines[:_LINES] + ["..."] * (len(lines) > _LINES)
@@ -133,14 +134,15 @@ def _remainder_lines(advice: Advice) -> Iterator[str]:
     elif advice.me.after_safe.linkable:
         yield "The edits of --diff are not enough: make those by hand too."
     if advice.most_similar:
-        places = "; ".join(map(_place, advice.most_similar))
+        places = "; ".join(map(place_in_words, advice.most_similar))
         yield f"Still most like you, and worth writing anew after the project's example: {places}."
     if advice.unusual:
         yield "Also unusual here, with no edit that measurably helps:"
     for each in advice.unusual[:_UNUSUAL]:
         rate = each.rate
         others = "" if rate is None else f", as {percent(rate)} of {_work(advice.like)} does"
-        yield f"  It {each.now} ({_place(each.place)}){others}. The usual style {each.instead}."
+        place = place_in_words(each.place)
+        yield f"  It {each.now} ({place}){others}. The usual style {each.instead}."
     if more := advice.unusual[_UNUSUAL:]:
         yield f"  And {len(more)} more, which --json lists."
 
@@ -160,12 +162,3 @@ def _share(share: float) -> str:
 
 def _work(like: str | None) -> str:
     return f"{like}'s work" if like else "this project"
-
-
-def _place(place: Passage) -> str:
-    lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
-    return (f"{place.path}:{lines}" if place.path else "the message") + _of(place.commit)
-
-
-def _of(commit: str | None) -> str:
-    return f" of {commit[:10]}" if commit else ""

@@ -79,7 +79,7 @@ def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str
         size = f"{count(verdict.commits, 'commit')}, {count(verdict.lines, 'line')}"
         yield f"{title} ({size}): style{_JUDGED.get(stage, '')} {_style(verdict)}"
         if verdict.heaviest:
-            yield f"  Weighing most: {'; '.join(map(_place, verdict.heaviest))}"
+            yield f"  Weighing most: {'; '.join(map(place_in_words, verdict.heaviest))}"
     if not stage and any(each.likelihood_ratio for each in verdicts.values()):
         yield (
             "  A likelihood ratio says how much likelier the work is if you wrote it than if"
@@ -200,7 +200,7 @@ def leak_lines(leaks: list[Leak]) -> Iterator[str]:
 def _leak(leak: Leak) -> str:
     if leak.kind == UNREAD:
         stops = "" if leak.stops else ", which will stop a push"
-        return f"Not searched{stops}: {_spot(leak)}{_of(leak.commit)} ({leak.found})."
+        return f"Not searched{stops}: {_spot(leak)}{of_commit(leak.commit)} ({leak.found})."
     place = {
         "file": f"at {_spot(leak)}",
         "path": f"in the file name {leak.path}",
@@ -210,7 +210,7 @@ def _leak(leak: Leak) -> str:
         "trailer": f"in the trailer at line {leak.line} of the message",
         "signature": "in the signature",
     }.get(leak.where, f"in the {leak.where} field")
-    return f"Giveaway: {_KINDS[leak.kind].format(leak.found)} {place}{_of(leak.commit)}."
+    return f"Giveaway: {_KINDS[leak.kind].format(leak.found)} {place}{of_commit(leak.commit)}."
 
 
 def _spot(leak: Leak) -> str:
@@ -218,12 +218,12 @@ def _spot(leak: Leak) -> str:
     return f"{leak.path or 'the ' + leak.where}{inside}" + (f":{leak.line}" if leak.line else "")
 
 
-def _place(place: Passage) -> str:
+def place_in_words(place: Passage) -> str:
     lines = f"{place.line}-{place.last_line}" if place.last_line > place.line else place.line
-    return (f"{place.path}:{lines}" if place.path else "the message") + _of(place.commit)
+    return (f"{place.path}:{lines}" if place.path else "the message") + of_commit(place.commit)
 
 
-def _of(commit: str | None) -> str:
+def of_commit(commit: str | None) -> str:
     return f" of {commit[:10]}" if commit else ""
 
 

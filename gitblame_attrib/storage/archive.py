@@ -55,10 +55,19 @@ class Archive:
         require(found_type.kind != "f" or np.isfinite(values).all())
         return values.reshape(found_shape)
 
+    def value(self, name: str) -> Any:
+        """What `json_array` stored under this name."""
+        return json.loads(self.array(name, np.uint8, None).tobytes())
+
 
 Opener = Callable[[], AbstractContextManager[Archive]]
 Arrays = Mapping[str, NDArray[Any]] | Iterable[tuple[str, NDArray[Any]]]
 """Pairs are written one at a time, and so need not all be in memory."""
+
+
+def json_array(value: object) -> NDArray[np.uint8]:
+    """For a value too large for the document, which is read each time that the file is opened."""
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)
 
 
 def require(condition: object) -> None:

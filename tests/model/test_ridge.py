@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from gitblame_attrib.model.ridge import formulas, scorer
-from gitblame_attrib.model.ridge.kernel import whole_kernel
+from gitblame_attrib.model.ridge.cholesky import span_of
+from gitblame_attrib.model.ridge.kernel import kernel_bands
 from gitblame_attrib.model.ridge.solvers import fit_ridge
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
 from gitblame_attrib.model.work import averaging, membership
@@ -17,6 +18,14 @@ def random_vectors(generator, count):
         generator.integers(0, 3, (count, 60)) << HASH_BITS
     )
     return Vectors.of_rows([np.unique(row).astype(np.uint32) for row in keys])
+
+
+def whole_kernel(index, workers):
+    matrix = np.empty((len(index),) * 2, np.float32)
+    for band in kernel_bands(index, workers):
+        rows = span_of(band)
+        matrix[: rows.stop, rows], matrix[rows, : rows.stop] = band.T, band
+    return matrix
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -22,6 +22,7 @@ from gitblame_attrib.corpus.readers import Reader, SourceInfo
 from gitblame_attrib.corpus.refusals import nothing_left
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.command import GitError
+from gitblame_attrib.git.diffs import empty_tree
 from gitblame_attrib.git.repository import Repository, as_lines
 from gitblame_attrib.model.genuine import FEWEST_COMMITS
 from gitblame_attrib.model.work import ELSEWHERE
@@ -81,7 +82,7 @@ def _at_base(repository: Repository, scope: AuditScope) -> Repository:
     """The repository with files and settings that no commit under audit has touched."""
     if base := scope.base:
         return replace(repository, revision=base, base=base)
-    return replace(repository, base=repository.git.line("hash-object", "-t", "tree", "--stdin"))
+    return replace(repository, base=empty_tree(repository.git))
 
 
 def _known_history(trusted: Repository, earlier: Sequence[str], options: Options) -> Evidence:

@@ -97,13 +97,14 @@ def reasons_to_leave_out(
     reasons = {path: paths.reason(path, attributes.get(path), environments) for path in blobs}
     pending = [(path, blobs[path]) for path, reason in reasons.items() if reason is None]
     found = _inspect(repository, pending, _signs, workers)
+    readme = cache(lambda: _readme(repository))
     for (path, _), signs in zip(pending, found, strict=True):
         if isinstance(signs, str):
             reasons[path] = signs
             continue
         (library, reason), own = signs, attributes.get(path, {})
         is_claimed = left_out.VENDORED in own
-        if library and not is_claimed and not is_readme_of(_readme(repository), library):
+        if library and not is_claimed and not is_readme_of(readme(), library):
             reason = left_out.VENDORED
         reasons[path] = reason if own.get(reason or "", True) else None
     return {path: reason for path, reason in reasons.items() if reason}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from gitblame_attrib.features.habits.reading import Layer, Reading
@@ -103,3 +103,18 @@ class Use(NamedTuple):
             return form.write.format_map(parts)
         except KeyError:  # this form lacks something that the other needs
             return None
+
+
+def word_forms(
+    marked: list[str], describe: Callable[[str], str], write: Callable[[str, Parts], str]
+) -> tuple[Form, ...]:
+    """A word marked with * never replaces another, and one marked with ? is never replaced."""
+    return tuple(
+        Form(
+            word,
+            describe(word),
+            write=None if "*" in marks else partial(write, word),
+            replaceable="?" not in marks,
+        )
+        for word, marks in ((each.rstrip("*?"), each) for each in marked)
+    )

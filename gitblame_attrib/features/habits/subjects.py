@@ -12,7 +12,7 @@ from gitblame_attrib.features.habits.english import (
     is_common_word,
     is_verb,
 )
-from gitblame_attrib.features.habits.habit import Form, Found, Habit, Parts
+from gitblame_attrib.features.habits.habit import Form, Found, Habit, Parts, word_forms
 from gitblame_attrib.features.habits.reading import Reading
 from gitblame_attrib.snippet import MESSAGE
 
@@ -139,15 +139,7 @@ def _articles(reading: Reading) -> Iterator[Found]:
 
 def _verb_choice(group: list[str]) -> Habit:
     verbs = [verb.rstrip("*?") for verb in group]
-    forms = tuple(
-        Form(
-            verb,
-            f'starts subjects with "{verb}"',
-            write=None if "*" in marked else partial(_swap, verb),
-            replaceable="?" not in marked,
-        )
-        for verb, marked in zip(verbs, group, strict=True)
-    )
+    forms = word_forms(group, 'starts subjects with "{}"'.format, _swap)
     return subject_habit(
         f"verb {verbs[0]}", forms=forms, finder=partial(_verb, verbs), keep=_is_no_lone_verb
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from gitblame_attrib.features.habits.english import cased_like
-from gitblame_attrib.features.habits.habit import Form, Found, Habit, Parts
+from gitblame_attrib.features.habits.habit import Form, Found, Habit, Parts, word_forms
 from gitblame_attrib.features.habits.reading import Reading
 from gitblame_attrib.snippet import MESSAGE
 
@@ -81,15 +81,7 @@ def _habits(topic: str, where: str, languages: frozenset[str] | None) -> Iterato
     habit = partial(Habit, topic=topic, languages=languages, layer="prose", mechanical=True)
     for group in _GROUPS:
         words = [word.rstrip("*?") for word in group]
-        forms = tuple(
-            Form(
-                word,
-                f'says "{word}" in {where}',
-                write=None if "*" in marked else partial(_say, word),
-                replaceable="?" not in marked,
-            )
-            for word, marked in zip(words, group, strict=True)
-        )
+        forms = word_forms(group, f'says "{{}}" in {where}'.format, _say)
         yield habit(
             f"{words[0]} in {where}", forms=forms, finder=partial(_uses, words), keep=_is_bound
         )

@@ -17,7 +17,7 @@ from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.style.classifier import StyleClassifier
 from gitblame_attrib.guard.style.project import read_project
 from gitblame_attrib.guard.style.reference import to_handles
-from gitblame_attrib.snippet import Sample
+from gitblame_attrib.snippet import Sample, by_author
 from gitblame_attrib.storage.archive import Archive, require
 
 if TYPE_CHECKING:
@@ -83,10 +83,8 @@ class ProjectHabits:
 
     @classmethod
     def of(cls, corpus: "Corpus") -> "ProjectHabits":
-        by_author = defaultdict(list)
-        for sample in corpus.samples:
-            by_author[sample.author].append(sample)
-        samples = [each for own in by_author.values() for each in own[-_COMMITS_EACH:]]
+        work = by_author(corpus.samples)
+        samples = [each for own in work.values() for each in own[-_COMMITS_EACH:]]
         rows = _recent_votes(samples, Masker(corpus.names))
         identities = (corpus.identities[author] for author, _ in rows)
         people = [to_handles([*who.addresses, *who.names]) for who in identities]
@@ -115,7 +113,7 @@ def family(language: str) -> str:
 
 def project_style(context: RepositoryContext, author: Stamp | None) -> TargetStyle:
     """Of everybody but me and the author. It is cached for as long as the reference authors are."""
-    revision, identifiers = context.project.revision, context.profile.identifiers
+    revision = context.project.revision
     if not revision:
         return TargetStyle({})
 
@@ -129,9 +127,7 @@ def project_style(context: RepositoryContext, author: Stamp | None) -> TargetSty
         rows = {"people": [sorted(each) for each in habits.people], "languages": habits.languages}
         document = {"revision": revision, "keys": KEYS, **rows}
         context.cache.write(("habits",), document, {"votes": habits.votes})
-    return habits.style(
-        to_handles([*identifiers.addresses, *identifiers.names, *(author or ())[:2]])
-    )
+    return habits.style(context.ignored(author))
 
 
 def author_style(context: RepositoryContext, like: str) -> TargetStyle:

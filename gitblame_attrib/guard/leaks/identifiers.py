@@ -13,6 +13,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gitblame_attrib.guard.leaks.spellings import Spellings
+from gitblame_attrib.spelling import SPELLED_OUT
 
 EMAIL, NAME, HOME_PATH, HOST, USER = "email", "name", "home-path", "host", "user-name"
 
@@ -24,7 +25,6 @@ _SHARED_BY_MANY = frozenset(
 )
 _UNSEEN = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\u2060]")  # accents, and no width
 _STROKED = dict(zip("øłđıæœ", ("o", "l", "d", "i", "ae", "oe"), strict=True))
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _FORGE_ADDRESS = re.compile(r"(?:\d+[+-])?(.+)@users\.noreply\..+")
 _START, _END = r"(?<![a-z0-9])", r"(?![a-z0-9])"
 # Where a part of a camelCase word starts and ends.
@@ -194,7 +194,7 @@ class Identifiers:
         for name in _telling([*self.names, *self._handles]):
             rules += _name_rules(name, name)
         for name in self.names:
-            plain = unicodedata.normalize("NFC", name).lower().translate(_SPELLED_OUT)
+            plain = unicodedata.normalize("NFC", name).lower().translate(SPELLED_OUT)
             if fold(plain) != fold(name):
                 rules += _name_rules(fold(name).strip(), fold(plain))
         for user in _telling(self.users):

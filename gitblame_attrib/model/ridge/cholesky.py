@@ -23,15 +23,6 @@ def span_of(band: Floats) -> slice:
     return slice(band.shape[1] - len(band), band.shape[1])
 
 
-def whole(bands: Sequence[Floats]) -> Floats:
-    """The symmetric matrix."""
-    matrix = np.empty((bands[-1].shape[1],) * 2, np.float32)
-    for band in bands:
-        rows = span_of(band)
-        matrix[: rows.stop, rows], matrix[rows, : rows.stop] = band.T, band
-    return matrix
-
-
 def whiten(band: Floats, earlier: Sequence[Floats], workers: Workers) -> None:
     """Turn a band of A into that of W, the inverse of its Cholesky factor, from W's earlier bands.
 

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gitblame_attrib.model.arrays import Floats, Indices
-from gitblame_attrib.model.ridge.cholesky import BAND, span_of, spans, whole
+from gitblame_attrib.model.ridge.cholesky import BAND, span_of, spans
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
-from gitblame_attrib.model.threads import one_thread_for_sums
 from gitblame_attrib.workers import Workers, chunks
 
 _DENSE_SHARE = 1 / 16
@@ -39,12 +38,6 @@ def cosines_to(index: TfidfIndex, columns: Indices, new: Any, workers: Workers) 
         for each in workers.map(product, some):
             result += each
     return result
-
-
-def whole_kernel(index: TfidfIndex, workers: Workers) -> Floats:
-    """The cosines among the known documents."""
-    with one_thread_for_sums():
-        return whole(kernel_bands(index, workers))
 
 
 def kernel_bands(index: TfidfIndex, workers: Workers) -> list[Floats]:

@@ -10,6 +10,8 @@ from repos import Repo, snapshot
 from gitblame_attrib.api import Check, Options, check
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.results import Verdict
+from gitblame_attrib.guard.style.project import read_project
+from gitblame_attrib.guard.style.reference import work_by_author
 from gitblame_attrib.output.guard import check_lines
 from gitblame_attrib.snippet import Sample, Snippet
 
@@ -261,7 +263,11 @@ def test_any_text_can_be_judged(ghost):
         False,
     )
     assert classifier.similarity([mine, other]).argmax() == 0
-    assert len({sample.author for sample in context.reference_samples()}) == 30
+    work = work_by_author(read_project(context.clone, context.project.revision, context.options)[0])
+    others = [
+        each for who, own in work.items() if who.isdisjoint(context.ignored(None)) for each in own
+    ]
+    assert len({sample.author for sample in others}) == 30
 
 
 @pytest.mark.parametrize(
