@@ -1,44 +1,27 @@
-"""Runs git blame, and groups its answer into runs of lines from one commit."""
+"""Blames files, and groups their lines into runs from one commit."""
 
 import marshal
-import re
-from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, starmap
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import NamedTuple, TypeVar
+from itertools import starmap
+from typing import TypeVar
 
-from gitblame_attrib.git.command import GitError, unparsed
+from gitblame_attrib.git.blamer import BlameEntry, Blamer, first_lines
 from gitblame_attrib.git.file_history import FileHistories, read_versions
-from gitblame_attrib.git.patches import unquote_path
-from gitblame_attrib.git.repository import Repository, as_lines
+from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.notebook import as_source
 from gitblame_attrib.text import split_lines
 from gitblame_attrib.workers import Codec, Workers
 
-_ENTRY = re.compile(rb"^(\w+) (\d+) (\d+) (\d+)\n(?:.*\n)*?filename (.*)\n", re.MULTILINE)
-BLAME = ("--literal-pathspecs", "blame", "--incremental", "-w", "--textconv")
 _MANY_FILES = 8
 """For fewer, listing the whole history costs more than it saves."""
+_FILES_AT_ONCE = 40
 _MOST_RENAMES = 50
-"""Beyond these, git walks the rest of the history itself."""
 
 Label = TypeVar("Label")
 Origin = tuple[str, str, int]
 """The commit, path and line where a line was first written."""
-
-
-class BlameEntry(NamedTuple):
-    """Lines that follow each other today, as they did in the commit that wrote them."""
-
-    commit: str
-    path: str
-    first: int
-    """The number of the first line, in that commit's version of the file at that path."""
-    length: int
 
 
 @dataclass(frozen=True)
@@ -87,18 +70,20 @@ def blame_files(
     if not histories and len(paths) >= _MANY_FILES:
         parents = repository.parents([repository.revision])
         histories = FileHistories(parents, read_versions(repository, parents, workers))
-    blamer = _Blamer(repository, ignored, histories)
+    blamer = Blamer(repository, ignored, histories)
 
-    def blame(path: str) -> list[BlameEntry] | None:
-        try:
-            entries = blamer.blame(repository.revision, path, len(lines[path]))
-        except GitError as error:
-            if error.lacks_object:
-                return None
-            raise
-        if sum(each.length for each in entries) < len(lines[path]):
-            raise unparsed("blame")
-        return entries
+    def blame_batch(batch: Sequence[str]) -> list[list[BlameEntry] | None]:
+        found = blamer.blame([(repository.revision, path) for path in batch], _MOST_RENAMES)
+        return [
+            None if own is None else first_lines(own, len(lines[path]))
+            for path, own in zip(batch, found, strict=True)
+        ]
+
+    def blame(new: Sequence[str]) -> list[list[BlameEntry] | None]:
+        count = min(len(new), max(len(new) // _FILES_AT_ONCE, 2 * workers.count))
+        batches = [new[start::count] for start in range(count)]  # neighbours are alike in cost
+        results = workers.map(blame_batch, batches, "Blaming files")
+        return [results[number % count][number // count] for number in range(len(new))]
 
     setting = ascii((sorted(ignored), sorted(repository.shallow), repository.state)).encode()
     codec: Codec[str, list[BlameEntry] | None] = Codec(
@@ -106,73 +91,8 @@ def blame_files(
         lambda found: None if found is None else marshal.dumps(list(map(tuple, found))),
         lambda value: list(starmap(BlameEntry, marshal.loads(value))),
     )
-    blamed = workers.cached(lambda new: workers.map(blame, new, "Blaming files"), paths, codec)
+    blamed = workers.cached(blame, paths, codec)
     return {
         path: None if entries is None else BlamedFile(path, lines[path], entries)
         for path, entries in zip(paths, blamed, strict=True)
     }
-
-
-class _Blamer:
-    def __init__(
-        self, repository: Repository, ignored: Collection[str], histories: FileHistories | None
-    ) -> None:
-        self._git, self._histories = repository.git, histories
-        self._blamed: dict[tuple[str, str], list[BlameEntry]] = {}
-        self._ignored = self._git.folder / "ignored-commits"
-        self._ignored.write_bytes(as_lines(ignored))
-
-    def start(self, commit: str, path: str) -> str:
-        """Blame gives the same answer from there, so it outlives new commits in the cache."""
-        return (self._histories and self._histories.last_change(commit, path)) or commit
-
-    def blame(self, commit: str, path: str, lines: int = 0, renames: int = 0) -> list[BlameEntry]:
-        """`lines` is the file's length, which is all it takes for one that was never changed."""
-        start = self.start(commit, path)
-        command = (*BLAME, f"--ignore-revs-file={self._ignored}")
-        if not self._histories or renames > _MOST_RENAMES:
-            return _parse(self._git.run(*command, start, "--", path))
-        if (start, path) in self._blamed:  # several branches may lead to one older name
-            return self._blamed[start, path]
-        reduced = self._histories.reduced(start, path)
-        if lines and not reduced.parents[start]:
-            return [BlameEntry(start, path, 1, lines)]
-        with NamedTemporaryFile(dir=self._git.folder, delete=False) as grafts:
-            grafts.write(reduced.grafts)
-        try:  # on Windows, git could not read the file while it is open here
-            entries = _parse(self._git.run(*command, "-S", grafts.name, start, "--", path))
-        finally:
-            Path(grafts.name).unlink()
-        renamed = {each[:2] for each in entries if each.commit in reduced.exits}
-        earlier = {place: self.blame(*place, renames=renames + 1) for place in renamed}
-        self._blamed[start, path] = list(_through_renames(entries, earlier))
-        return self._blamed[start, path]
-
-
-def _through_renames(
-    entries: list[BlameEntry], earlier: Mapping[tuple[str, str], list[BlameEntry]]
-) -> Iterator[BlameEntry]:
-    """`earlier` has the blame of the files that git followed some lines to, by commit and path."""
-    ends = {place: list(accumulate(each.length for each in own)) for place, own in earlier.items()}
-    for entry in entries:
-        if (place := entry[:2]) not in earlier:
-            yield entry
-            continue
-        done, stop = entry.first - 1, entry.first - 1 + entry.length
-        while done < stop:
-            index = bisect_right(ends[place], done)
-            (commit, path, first, length), end = earlier[place][index], ends[place][index]
-            yield BlameEntry(commit, path, first + length - (end - done), min(end, stop) - done)
-            done = end
-
-
-def _parse(output: bytes) -> list[BlameEntry]:
-    entries = sorted(_ENTRY.findall(output), key=lambda entry: int(entry[2]))
-    starts = accumulate((int(entry[3]) for entry in entries), initial=1)
-    if bool(output) != bool(entries) or [int(entry[2]) for entry in entries] != [*starts][:-1]:
-        raise unparsed("blame")
-    names = {path: unquote_path(path) for path in {entry[4] for entry in entries}}
-    return [
-        BlameEntry(commit.decode(), names[path], int(first), int(length))
-        for commit, first, _, length, path in entries
-    ]

@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from sys import intern
 
 from gitblame_attrib.git.diffs import commit_diffs
-from gitblame_attrib.git.repository import REGULAR_MODES, Repository, as_lines
+from gitblame_attrib.git.repository import REGULAR_MODES, Repository
 from gitblame_attrib.workers import Workers
 
 FileVersion = tuple[str, str | None, str, bool]
@@ -21,13 +22,15 @@ class ReducedHistory:
     """A history in which blame gives one file the same answer as in the real one."""
 
     parents: dict[str, list[str]]
+    """Of each commit that changed the file, parents first."""
+    blobs: dict[str, str]
     exits: set[str]
-    """Commits that lack the file, but may have it under another name. They have no parents here."""
+    """Parents that lack the file, but may have it under another name."""
 
-    @property
-    def grafts(self) -> bytes:
-        rows = (" ".join([commit, *parents]) for commit, parents in self.parents.items())
-        return as_lines([*rows, *self.exits])
+    @cached_property
+    def may_rename(self) -> set[str]:
+        """The commits that have an exit among their parents."""
+        return {commit for commit, own in self.parents.items() if not self.exits.isdisjoint(own)}
 
 
 class FileHistories:
@@ -38,7 +41,15 @@ class FileHistories:
     ) -> None:
         """As for and from `read_versions`."""
         self._parents = parents
+        self._order = {commit: number for number, commit in enumerate(parents)}
         self._deleting = {id_ for id_, own in changes.items() if not all(row[3] for row in own)}
+        self.moves = {
+            (id_, new): old
+            for id_ in self._deleting
+            if len(parents[id_]) == 1
+            for old, new in _moves(changes[id_])
+        }
+        """By commit and new path, the old path of a file that was renamed and not changed."""
         self._places: dict[str, tuple[str, int]] = {}
         """Each commit's chain, named by its newest commit, and its steps from there."""
         self._forks: dict[str, str] = {}
@@ -58,8 +69,11 @@ class FileHistories:
             commit, step = next(iter(self._parents[commit]), ""), step + 1
         self._forks[chain] = commit
 
-    def last_change(self, commit: str, path: str) -> str | None:
-        """Where blame stops first, as it passes a whole file to the first parent with that blob."""
+    def last_change(self, commit: str, path: str) -> tuple[str, str] | None:
+        """The commit where blame stops first, and the blob.
+
+        Blame passes a whole file to the first parent with that blob.
+        """
         commit, blob = self._version(commit, path)
         if not blob:
             return None
@@ -68,24 +82,28 @@ class FileHistories:
             if not (same := next((id_ for id_, own in versions if own == blob), None)):
                 break
             commit = same
-        return commit
+        return commit, blob
 
     def reduced(self, start: str, path: str) -> ReducedHistory:
-        """`start` is a commit that changed the path."""
-        found, waiting = ReducedHistory({}, set()), [start]
+        """From the last change at `start`, which has the file."""
+        parents: dict[str, list[str]] = {}
+        blobs, exits = {}, set()
+        waiting = list(filter(None, [self.last_change(start, path)]))
         while waiting:
-            if (commit := waiting.pop()) in found.parents:
+            commit, blob = waiting.pop()
+            if commit in parents:
                 continue
             real = self._parents[commit]
-            found.parents[commit] = []
+            parents[commit], blobs[commit] = [], blob
             for parent in real:
                 if change := self.last_change(parent, path):
                     waiting.append(change)
-                    found.parents[commit].append(change)
+                    parents[commit].append(change[0])
                 elif len(real) > 1 or commit in self._deleting:
-                    found.exits.add(parent)
-                    found.parents[commit].append(parent)
-        return found
+                    exits.add(parent)
+                    parents[commit].append(parent)
+        in_order = {id_: parents[id_] for id_ in sorted(parents, key=self._order.__getitem__)}
+        return ReducedHistory(in_order, blobs, exits)
 
     def _version(self, commit: str, path: str) -> tuple[str, str | None]:
         """The nearest of a commit and its first parents that changed a path, and the blob."""
@@ -96,6 +114,17 @@ class FileHistories:
                 return versions[index][1:]
             commit = self._forks[chain]
         return "", None
+
+
+def _moves(change: Sequence[FileVersion]) -> Iterator[tuple[str, str]]:
+    """Old and new paths. Which of several like files was renamed is left to git."""
+    deleted = defaultdict(list)
+    for path, blob, status, _ in change:
+        if blob and status == "D":
+            deleted[blob].append(path)
+    for path, blob, status, _ in change:
+        if blob and status == "A" and len(deleted[blob]) == 1:
+            yield deleted[blob][0], path
 
 
 def read_versions(

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.git.blame import BLAME, blame_files
+from gitblame_attrib.git.blame import blame_files
+from gitblame_attrib.git.blamer import BLAME
 from gitblame_attrib.git.command import GitError, unparsed
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.notebook import as_source
