@@ -22,6 +22,8 @@ def blob_patches(git: Git, pairs: Sequence[BlobPair], options: Sequence[str]) ->
     number = 0
     for block in git.blocks("diff-tree", *options, "--no-renames", *trees, stdin=b""):
         rest, *starts = _FILE_START.split(b"\n" + block)
+        if rest and not parts:
+            raise unparsed("diff-tree")
         parts.append(rest[1:])
         for name, start in zip(starts[::2], starts[1::2], strict=True):
             if not number <= int(name) < len(pairs):

@@ -35,6 +35,14 @@ class DiffEntry(NamedTuple):
         return self.old if self.old_mode in REGULAR_MODES else None
 
     @property
+    def files(self) -> tuple[str | None, str | None]:
+        """The regular file before the change, and after it."""
+        return (
+            self.old if self.old_mode in REGULAR_MODES else None,
+            self.new if self.new_mode in REGULAR_MODES else None,
+        )
+
+    @property
     def new_blob(self) -> str | None:
         """The content of a file or a symbolic link."""
         return None if self.new_mode in (ABSENT, SUBMODULE) else self.new

@@ -38,20 +38,27 @@ class Hunk:
 class FilePatch:
     path: str
     hunks: list[Hunk]
+    size: int = 0
+    """Of the patch, in bytes."""
 
 
 def parse_patch(patch: bytes) -> Iterator[FilePatch]:
     """The changes to regular files, with no CR at the end of a line and no byte-order mark."""
-    patch = patch.replace(b"\r\n", b"\n").removesuffix(b"\n").removesuffix(b"\r")
     before, *sections = (b"\n" + patch).split(_FILE_START)
     if _HUNK_START in before:
         raise unparsed("diff")
     for section in sections:
-        header, *hunks = section.split(_HUNK_START)
-        if hunks and not _NOT_REGULAR.search(header):
-            if not (paths := _PATH.findall(header)):
+        header, has_hunks, _ = section.partition(_HUNK_START)
+        if has_hunks and not _NOT_REGULAR.search(header):
+            if not (paths := _PATH.findall(header.replace(b"\r\n", b"\n").removesuffix(b"\r"))):
                 raise unparsed("diff")
-            yield FilePatch(unquote_path(paths[-1])[2:], list(map(parse_hunk, hunks)))
+            yield parse_file(unquote_path(paths[-1])[2:], section)
+
+
+def parse_file(path: str, patch: bytes) -> FilePatch:
+    """One file's patch. Its header is passed over."""
+    patch = patch.replace(b"\r\n", b"\n").removesuffix(b"\n").removesuffix(b"\r")
+    return FilePatch(path, list(map(parse_hunk, patch.split(_HUNK_START)[1:])), len(patch))
 
 
 def parse_hunk(text: bytes) -> Hunk:

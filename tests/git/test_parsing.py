@@ -54,6 +54,7 @@ def test_the_projects_own_lines_are_all_read_or_counted(repo):
         ("--raw", "d"),
         ("--patch", "s/^diff --git/diff/"),
         ("--patch", "/^+int/d"),
+        ("--ignore-submodules --no-renames", "d"),
         ("ls-tree", "s/\\x00/ /g"),
         ("cat-file", "s/$/ x/"),
     ],
@@ -61,6 +62,8 @@ def test_the_projects_own_lines_are_all_read_or_counted(repo):
 def test_changed_output_is_an_error(repo, tmp_path, monkeypatch, command, change):
     repo.commit("dev-1", {"a.c": "int a;\n"})
     repo.commit("dev-2", {"a.c": "int a;\nint b;\n"})
+    repo.git("mv", "a.c", "b.c")  # only git blame can follow a rename with an edit
+    repo.commit("dev-2", {"b.c": "int a;\nint b;\nint c;\n"})
     git, wrapper = shutil.which("git"), tmp_path / "git"
     wrapper.write_text(
         f'#!/bin/sh\ncase " $* " in *" {command} "*) "{git}" "$@" | sed \'{change}\';;'

@@ -2,9 +2,11 @@
 
 import marshal
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import filterfalse, starmap
+from itertools import chain, filterfalse, starmap
+from operator import attrgetter
+from tempfile import SpooledTemporaryFile
 
 from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.brought_in import imported_files
@@ -16,10 +18,13 @@ from gitblame_attrib.corpus.filters.paths import (
     why_not_loaded,
 )
 from gitblame_attrib.corpus.history.changes import Change, Dropped, split_change
+from gitblame_attrib.git.blob_diffs import blob_patches
+from gitblame_attrib.git.command import unparsed
 from gitblame_attrib.git.diffs import DiffEntry, commit_diffs, commit_patches
-from gitblame_attrib.git.patches import FilePatch, parse_patch
+from gitblame_attrib.git.patches import PATCH_OPTIONS, FilePatch, parse_file, parse_patch
 from gitblame_attrib.git.records import split_object
 from gitblame_attrib.git.repository import Repository
+from gitblame_attrib.notebook import is_notebook
 from gitblame_attrib.snippet import Snippet
 from gitblame_attrib.text import split_lines, to_text
 from gitblame_attrib.workers import Codec, Workers, chunks
@@ -28,6 +33,7 @@ MAX_ADDED_BYTES = 1 << 20
 """Nobody types more into one file for one commit, and many such commits would fill the memory."""
 _FEWEST_AT_ONCE, _MOST_AT_ONCE = 100, 600
 """Commits for one git process. It unpacks less with more, but the workers should end together."""
+_PATCH_BYTES_IN_MEMORY = 4 << 20
 
 
 @dataclass(slots=True)
@@ -91,16 +97,20 @@ def _read(
     own = {path for path in source if not (skip_vendored and looks_vendored(path))}
     wanted = [id_ for id_ in ids if not own.isdisjoint(blobs[id_])]
 
-    def patches() -> Iterator[tuple[str, bytes]]:
+    def patches() -> Iterator[tuple[str, Iterable[FilePatch]]]:
+        entries = {
+            id_: [e for e in touched[id_] if e.path in blobs[id_] and e.path not in unloadable[id_]]
+            for id_ in wanted
+            if not _needs_trees(touched[id_], blobs[id_])
+        }
+        yield from _patches_of_blobs(repository, entries)
         # Git gives up at a missing blob, so a commit with one is read on its own.
-        together = {i: len(blobs[i]) < len(touched[i]) for i in wanted if not unloadable[i]}
-        # Git tries each pattern on every name in a folder, which is slow where that has thousands.
-        mixed = list(filter(together.get, together))
-        yield from _patches(repository, mixed, _only({path for i in mixed for path in blobs[i]}))
-        yield from _patches(repository, list(filterfalse(together.get, together)))
-        for id_ in filter(unloadable.get, wanted):
-            if rest := blobs[id_].keys() - unloadable[id_].keys():
-                yield from _patches(repository, [id_], _only(rest, unloadable[id_]))
+        rest = [id_ for id_ in wanted if id_ not in entries]
+        together = list(filterfalse(unloadable.get, rest))
+        yield from _patches(repository, together, _only({p for i in together for p in blobs[i]}))
+        for id_ in filter(unloadable.get, rest):
+            if loadable := blobs[id_].keys() - unloadable[id_].keys():
+                yield from _patches(repository, [id_], _only(loadable, unloadable[id_]))
 
     written, records = {}, repository.contents(wanted)
     for id_, patch in patches():
@@ -118,24 +128,27 @@ def _read(
     return changes
 
 
-def _written(patch: bytes, paths: PathFilter, commit: str, languages: Mapping[str, str]) -> Change:
+def _written(
+    patch: Iterable[FilePatch], paths: PathFilter, commit: str, languages: Mapping[str, str]
+) -> Change:
     files: list[FilePatch] = []
     bulk: list[Dropped] = []
-    for file in parse_patch(patch):
+    for file in patch:
         # A pattern may match more files, depending on which commits are read together.
         if file.path not in languages:
             continue
         runs = [run for hunk in file.hunks for run in hunk.added]
-        if (
-            len(patch) > MAX_ADDED_BYTES
-            and sum(len(x) + 1 for _, run in runs for x in run) > MAX_ADDED_BYTES
-        ):
+        if file.size > MAX_ADDED_BYTES and _size(runs) > MAX_ADDED_BYTES:
             bulk += (Dropped(file.path, first, len(run), left_out.BULK) for first, run in runs)
         else:
             files.append(file)
     change = split_change(files, paths, commit, languages)
     change.dropped += bulk
     return change
+
+
+def _size(runs: Iterable[tuple[int, list[bytes]]]) -> int:
+    return sum(len(line) + 1 for _, lines in runs for line in lines)
 
 
 def _unloadable(
@@ -159,11 +172,37 @@ def _unloadable(
     return found
 
 
+def _needs_trees(change: Sequence[DiffEntry], source: Collection[str]) -> bool:
+    """Whether git must see the paths: to find a renamed file, or to convert a notebook."""
+    adds = any(each.status == "A" and each.path in source for each in change)
+    return (adds and any(each.status == "D" for each in change)) or any(map(is_notebook, source))
+
+
+def _patches_of_blobs(
+    repository: Repository, changes: Mapping[str, Sequence[DiffEntry]]
+) -> Iterator[tuple[str, list[FilePatch]]]:
+    """Git unpacks least when it takes one file's versions in a row, so the patches must wait."""
+    entries = sorted(dict.fromkeys(chain(*changes.values())), key=attrgetter("path"))
+    patches = blob_patches(repository.git, [each.files for each in entries], PATCH_OPTIONS)
+    with SpooledTemporaryFile(_PATCH_BYTES_IN_MEMORY, dir=str(repository.git.folder)) as spool:
+        places = {e: (spool.tell(), spool.write(p)) for e, p in zip(entries, patches, strict=True)}
+
+        def parsed(entry: DiffEntry) -> FilePatch:
+            start, size = places[entry]
+            if not size and entry.old != entry.new:
+                raise unparsed("diff-tree")
+            spool.seek(start)
+            return parse_file(entry.path, spool.read(size))
+
+        yield from ((id_, list(map(parsed, own))) for id_, own in changes.items())
+
+
 def _patches(
-    repository: Repository, ids: Sequence[str], pathspecs: Sequence[str] = ()
-) -> Iterator[tuple[str, bytes]]:
+    repository: Repository, ids: Sequence[str], pathspecs: Sequence[str]
+) -> Iterator[tuple[str, Iterator[FilePatch]]]:
     # The view's only converter is our own, for notebooks.
-    return zip(ids, commit_patches(repository.git, ids, pathspecs, textconv=True), strict=True)
+    patches = commit_patches(repository.git, ids, pathspecs, textconv=True)
+    return zip(ids, map(parse_patch, patches), strict=True)
 
 
 def _only(wanted: set[str], unwanted: Iterable[str] = ()) -> list[str]:
