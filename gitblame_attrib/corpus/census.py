@@ -39,12 +39,12 @@ class Survey:
     def of(cls, reader: Evidence) -> "Survey":
         numbers = {signature: number for number, signature in enumerate(reader.people)}
         signers = {c.id: numbers[c.signature] for c in reader.chosen if c.signature in numbers}
-        first = list(signers)[:_FIRST_COMMITS]
+        first = [reader.commits[id_] for id_ in list(signers)[:_FIRST_COMMITS]]
         changes = read_changes(reader.repository, first, reader.paths, reader.workers)
         files = [
             (mark, signers[id_])
-            for id_ in first
-            for snippet in filter(is_new_file, changes[id_].change.snippets)
+            for id_, read in changes.items()
+            for snippet in filter(is_new_file, read.change.snippets)
             if (mark := fingerprint(snippet.text)) is not None
         ]
         commits = np.array(list(map(short_id, signers)), np.uint64)

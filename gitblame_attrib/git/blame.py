@@ -8,7 +8,7 @@ from itertools import starmap
 from typing import TypeVar
 
 from gitblame_attrib.git.blamer import BlameEntry, Blamer, first_lines
-from gitblame_attrib.git.file_history import FileHistories, read_versions
+from gitblame_attrib.git.file_history import FileHistories, read_diffs
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.notebook import as_source
 from gitblame_attrib.text import split_lines
@@ -69,7 +69,7 @@ def blame_files(
     del contents
     if not histories and len(paths) >= _MANY_FILES:
         parents = repository.parents([repository.revision])
-        histories = FileHistories(parents, read_versions(repository, parents, workers))
+        histories = FileHistories(parents, read_diffs(repository, parents, workers))
     blamer = Blamer(repository, ignored, histories)
 
     def blame_batch(batch: Sequence[str]) -> list[list[BlameEntry] | None]:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from gitblame_attrib.git.command import Git, unparsed
@@ -14,6 +15,14 @@ _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
 _DIFF_INDEX = ("diff-index", "--cached", "--ita-invisible-in-index")
 _RAW = ("-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
 _COMMIT_LINE = re.compile(rb"\n[0-9a-f]{40}(?:[0-9a-f]{24})?(?=\n)")
+_COMMIT_ROWS = re.compile(r"([0-9a-f]++\0)((?::[^\0]++\0[^\0]++\0)*+)")
+_ROW = re.compile(r":([0-7]{6}) ([0-7]{6}) ([^ ]++) ([^ ]++) ([^\0]++)\0([^\0]++)\0")
+
+FileVersion = tuple[str, str | None, str, bool]
+"""A path that a commit touches, its blob, git's status letter, and whether a file is left.
+
+The blob is the regular file that the change leaves, or else the one that it takes away.
+"""
 
 
 class DiffEntry(NamedTuple):
@@ -26,13 +35,6 @@ class DiffEntry(NamedTuple):
     status: str
     """Git's letter, such as A for added and D for deleted."""
     path: str
-
-    @property
-    def blob(self) -> str | None:
-        """The regular file that the change leaves, or else the one that it takes away."""
-        if self.new_mode in REGULAR_MODES:
-            return self.new
-        return self.old if self.old_mode in REGULAR_MODES else None
 
     @property
     def files(self) -> tuple[str | None, str | None]:
@@ -52,12 +54,35 @@ class DiffEntry(NamedTuple):
         return None if self.old_mode in (ABSENT, SUBMODULE) else self.old
 
 
-def commit_diffs(git: Git, commits: Sequence[str]) -> list[list[DiffEntry]]:
-    """For each commit. After its id and a space may come the parent to compare it with."""
-    _, *diffs = _parse_raw(git.run(*_DIFF_TREE, *_RAW, stdin=as_lines(commits)))
-    if len(diffs) != len(commits):
+def raw_diffs(git: Git, commits: Sequence[str]) -> list[str]:
+    """For each commit. After its id and a space may come the parent to compare it with.
+
+    Git's text takes far less memory than its entries.
+    """
+    output = os.fsdecode(git.run(*_DIFF_TREE, *_RAW, stdin=as_lines(commits)))
+    found = _COMMIT_ROWS.findall(output)
+    if len(found) != len(commits) or sum(map(len, chain(*found))) != len(output):
         raise unparsed("diff-tree")
-    return diffs
+    return [rows for _, rows in found]
+
+
+def commit_diffs(git: Git, commits: Sequence[str]) -> list[list[DiffEntry]]:
+    """For commits as in `raw_diffs`."""
+    return list(map(entries_of, raw_diffs(git, commits)))
+
+
+def entries_of(raw: str) -> list[DiffEntry]:
+    return list(map(DiffEntry._make, _fields(raw)))
+
+
+def versions_in(raw: str) -> list[FileVersion]:
+    """What whole histories need of the entries."""
+    return [
+        (path, new, status, True)
+        if new_mode in REGULAR_MODES
+        else (path, old if old_mode in REGULAR_MODES else None, status, False)
+        for old_mode, new_mode, old, new, status, path in _fields(raw)
+    ]
 
 
 def commit_patches(
@@ -84,7 +109,7 @@ def commit_patches(
 
 
 def staged_diff(git: Git, base: str) -> list[DiffEntry]:
-    return _parse_raw(git.run(*_DIFF_INDEX, *_RAW, base, "--"))[0]
+    return entries_of(os.fsdecode(git.run(*_DIFF_INDEX, *_RAW, base, "--")))
 
 
 def staged_patch(git: Git, base: str, pathspecs: Sequence[str]) -> bytes:
@@ -93,22 +118,15 @@ def staged_patch(git: Git, base: str, pathspecs: Sequence[str]) -> bytes:
 
 def tree_diff(git: Git, tree: str) -> list[DiffEntry]:
     """Every file of a tree, as added."""
-    return _parse_raw(git.run("diff-tree", "-r", *_RAW, empty_tree(git), tree))[0]
+    return entries_of(os.fsdecode(git.run("diff-tree", "-r", *_RAW, empty_tree(git), tree)))
 
 
 def empty_tree(git: Git) -> str:
     return git.line("hash-object", "-t", "tree", "--stdin")
 
 
-def _parse_raw(output: bytes) -> list[list[DiffEntry]]:
-    """The rows before the first commit id, and those after each."""
-    if output and not output.endswith(b"\0"):
+def _fields(raw: str) -> list[tuple[str, ...]]:
+    rows = _ROW.findall(raw)
+    if 2 * len(rows) != raw.count("\0") or (raw and not rows):
         raise unparsed("diff")
-    diffs: list[list[DiffEntry]] = [[]]
-    fields = iter(os.fsdecode(output).split("\0")[:-1])
-    for field in fields:
-        if field.startswith(":"):
-            diffs[-1].append(DiffEntry._make([*field[1:].split(), next(fields)]))
-        else:
-            diffs.append([])
-    return diffs
+    return rows

@@ -4,15 +4,13 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from sys import intern
 
-from gitblame_attrib.git.diffs import commit_diffs
-from gitblame_attrib.git.repository import REGULAR_MODES, Repository
+from gitblame_attrib.git.diffs import FileVersion, raw_diffs, versions_in
+from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.workers import Workers
 
-FileVersion = tuple[str, str | None, str, bool]
-"""A path that a commit touches, its `DiffEntry.blob` and status, and whether a file is left."""
 _Version = tuple[int, str, str | None]
 """A commit's step in its chain, the commit, and the blob."""
 
@@ -36,19 +34,12 @@ class ReducedHistory:
 class FileHistories:
     """Cuts history into chains of first parents, and lists each path's versions in each chain."""
 
-    def __init__(
-        self, parents: Mapping[str, Sequence[str]], changes: Mapping[str, list[FileVersion]]
-    ) -> None:
-        """As for and from `read_versions`."""
+    def __init__(self, parents: Mapping[str, Sequence[str]], diffs: Mapping[str, str]) -> None:
+        """As for and from `read_diffs`."""
         self._parents = parents
         self._order = {commit: number for number, commit in enumerate(parents)}
-        self._deleting = {id_ for id_, own in changes.items() if not all(row[3] for row in own)}
-        self.moves = {
-            (id_, new): old
-            for id_ in self._deleting
-            if len(parents[id_]) == 1
-            for old, new in _moves(changes[id_])
-        }
+        self._deleting: set[str] = set()
+        self.moves: dict[tuple[str, str], str] = {}
         """By commit and new path, the old path of a file that was renamed and not changed."""
         self._places: dict[str, tuple[str, int]] = {}
         """Each commit's chain, named by its newest commit, and its steps from there."""
@@ -57,15 +48,19 @@ class FileHistories:
         self._versions: dict[str, dict[str, list[_Version]]] = {}
         for chain in reversed(list(parents)):
             if chain not in self._places:
-                self._add_chain(chain, changes)
+                self._add_chain(chain, diffs)
 
-    def _add_chain(self, chain: str, changes: Mapping[str, list[FileVersion]]) -> None:
+    def _add_chain(self, chain: str, diffs: Mapping[str, str]) -> None:
         versions = self._versions[chain] = defaultdict(list)
         commit, step = chain, 0
         while commit and commit not in self._places:
             self._places[commit] = chain, step
-            for path, blob, _, is_file in changes[commit]:
-                versions[path].append((step, commit, blob if is_file else None))
+            for path, blob, _, is_file in (change := versions_in(diffs[commit])):
+                versions[intern(path)].append((step, commit, blob if is_file else None))
+                if not is_file:
+                    self._deleting.add(commit)
+            if commit in self._deleting and len(self._parents[commit]) == 1:
+                self.moves.update(((commit, new), old) for old, new in _moves(change))
             commit, step = next(iter(self._parents[commit]), ""), step + 1
         self._forks[chain] = commit
 
@@ -127,17 +122,11 @@ def _moves(change: Sequence[FileVersion]) -> Iterator[tuple[str, str]]:
             yield deleted[blob][0], path
 
 
-def read_versions(
+def read_diffs(
     repository: Repository, parents: Mapping[str, Sequence[str]], workers: Workers
-) -> dict[str, list[FileVersion]]:
-    """What each of these commits changed in its first parent. Parents come first."""
-
-    def read(batch: Sequence[str]) -> list[list[FileVersion]]:
-        return [
-            [(intern(e.path), e.blob, e.status, e.new_mode in REGULAR_MODES) for e in diff]
-            for diff in commit_diffs(repository.git, batch)
-        ]
-
+) -> dict[str, str]:
+    """The raw diff of each of these commits to its first parent. Parents come first."""
     pairs = [" ".join([commit, *own[:1]]) for commit, own in parents.items()]
+    read = partial(raw_diffs, repository.git)
     found = workers.in_batches(read, pairs, repository.state, label="Listing files")
     return dict(zip(parents, found, strict=True))

@@ -172,7 +172,7 @@ def _read(
         is_nobodys = reason == left_out.AGENT or machine(commit.signature)
         if claim.author in with_work and not is_nobodys and not _only_reverts(trusted, commit):
             wanted.append(commit)
-    changes = read_changes(trusted, [each.id for each in wanted], options.paths, options.workers)
+    changes = read_changes(trusted, wanted, options.paths, options.workers)
     blobs = {path: blob for read in changes.values() for path, blob in read.blobs.items()}
     reasons = reasons_to_leave_out(trusted, blobs, options.paths)
     short = [c for c in wanted if sum(s.line_count for s in changes[c.id].change.snippets) < _LONG]

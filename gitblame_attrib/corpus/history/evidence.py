@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby
 
 from gitblame_attrib.corpus.filters import left_out
@@ -26,7 +26,7 @@ from gitblame_attrib.corpus.history.credit import Credit
 from gitblame_attrib.corpus.history.hunks import CommitChange, ignored_commits, read_changes
 from gitblame_attrib.corpus.history.put_back import drop_put_back, find_put_back
 from gitblame_attrib.git.blame import BlamedFile, Origin, blame_files, join_runs
-from gitblame_attrib.git.file_history import FileHistories, FileVersion, read_versions
+from gitblame_attrib.git.file_history import FileHistories, read_diffs
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.snippet import CODE, Snippet
 from gitblame_attrib.workers import Workers
@@ -55,7 +55,6 @@ class Evidence:
         self.people = self._credit.people
         self._reasons: dict[str, str | None] = {}
         self._changes: dict[str, CommitChange] = {}
-        self._put_back: dict[str, dict[str, str]] | None = None
         self._checked: set[str] = set()
         self._first_to_say: dict[tuple[Signature, bytes], str] = {}
 
@@ -163,11 +162,13 @@ class Evidence:
         unread = [id_ for id_ in commits if id_ not in self._changes]
         # Neighbours in history share the objects that git unpacks.
         unread.sort(key=self.generation.__getitem__)
-        if read := read_changes(self.repository, unread, self.paths, self.workers):
+        if unread:
+            asked = list(map(self.commits.__getitem__, unread))
+            read = read_changes(self.repository, asked, self.paths, self.workers, self._diffs)
             self._changes.update(read)
             self._drop_starter_code(read)
             changes = {id_: each.change for id_, each in read.items()}
-            drop_put_back(self.repository, changes, self._find_put_back())
+            drop_put_back(self.repository, changes, self._put_back)
         return {id_: self._changes[id_] for id_ in commits}
 
     def _drop_starter_code(self, read: Mapping[str, CommitChange]) -> None:
@@ -184,24 +185,26 @@ class Evidence:
         for id_, by_path in given.items():
             read[id_].change.drop_lines(by_path, left_out.STARTER)
 
-    def _file_histories(self) -> FileHistories:
-        """For blame. The same listing of the history shows what was put back."""
-        parents = {id_: commit.parents for id_, commit in self.commits.items()}
-        versions = read_versions(self.repository, parents, self.workers)
-        self._find_put_back(versions)
-        return FileHistories(parents, versions)
+    @cached_property
+    def _parents(self) -> dict[str, tuple[str, ...]]:
+        return {id_: commit.parents for id_, commit in self.commits.items()}
 
-    def _find_put_back(
-        self, versions: Mapping[str, list[FileVersion]] | None = None
-    ) -> dict[str, dict[str, str]]:
-        if self._put_back is None:
-            commits = [commit for commit in self.commits.values() if len(commit.parents) < 2]
-            parents = {commit.id: commit.parents for commit in commits}
-            self._put_back = find_put_back(
-                versions or read_versions(self.repository, parents, self.workers),
-                {commit.id: self._credit.person(commit.signature) for commit in commits},
-            )
-        return self._put_back
+    @cached_property
+    def _diffs(self) -> dict[str, str]:
+        """Of all commits but merges."""
+        parents = {id_: own for id_, own in self._parents.items() if len(own) < 2}
+        return read_diffs(self.repository, parents, self.workers)
+
+    def _file_histories(self) -> FileHistories:
+        merges = {id_: own for id_, own in self._parents.items() if len(own) > 1}
+        diffs = self._diffs | read_diffs(self.repository, merges, self.workers)
+        return FileHistories(self._parents, diffs)
+
+    @cached_property
+    def _put_back(self) -> dict[str, dict[str, str]]:
+        person = cache(self._credit.person)
+        authors = {id_: person(self.commits[id_].signature) for id_ in self._diffs}
+        return find_put_back(self._diffs, authors)
 
     def _check_files(self, blobs: dict[str, str]) -> None:
         """Leave out whole files, each judged as it is today or else by the blob given."""

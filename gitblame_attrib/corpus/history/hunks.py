@@ -18,11 +18,11 @@ from gitblame_attrib.corpus.filters.paths import (
     why_not_loaded,
 )
 from gitblame_attrib.corpus.history.changes import Change, Dropped, split_change
+from gitblame_attrib.corpus.history.commits import Commit
 from gitblame_attrib.git.blob_diffs import blob_patches
 from gitblame_attrib.git.command import unparsed
-from gitblame_attrib.git.diffs import DiffEntry, commit_diffs, commit_patches
+from gitblame_attrib.git.diffs import DiffEntry, commit_patches, entries_of, raw_diffs, versions_in
 from gitblame_attrib.git.patches import PATCH_OPTIONS, FilePatch, parse_file, parse_patch
-from gitblame_attrib.git.records import split_object
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.notebook import is_notebook
 from gitblame_attrib.snippet import Snippet
@@ -46,34 +46,33 @@ class CommitChange:
 
 
 def read_changes(
-    repository: Repository, commits: Sequence[str], paths: PathFilter, workers: Workers
+    repository: Repository,
+    commits: Sequence[Commit],
+    paths: PathFilter,
+    workers: Workers,
+    diffs: Mapping[str, str] | None = None,
 ) -> dict[str, CommitChange]:
-    """What each commit adds. A merge adds nothing."""
+    """What each commit adds. A merge adds nothing. `diffs` has raw ones that are at hand."""
 
-    def read(unread: Sequence[str]) -> list[CommitChange]:
+    def read_batch(batch: Sequence[Commit]) -> list[CommitChange]:
+        ids = [commit.id for commit in batch]
+        raw = [diffs.get(id_, "") for id_ in ids] if diffs else raw_diffs(repository.git, ids)
+        return _read(repository, batch, raw, paths, skip_vendored)
+
+    def read(unread: Sequence[Commit]) -> list[CommitChange]:
         size = min(max(len(unread) // (8 * workers.count), _FEWEST_AT_ONCE), _MOST_AT_ONCE)
-        batches = list(chunks(unread, size))
-        results = workers.map(
-            lambda ids: _read(repository, ids, paths, skip_vendored), batches, "Reading history"
-        )
-        return [change for result in results for change in result.values()]
+        return list(chain(*workers.map(read_batch, list(chunks(unread, size)), "Reading history")))
 
     if not commits:
         return {}
-    commits, skip_vendored = list(dict.fromkeys(commits)), trusts_conventions(repository)
-    codec: Codec[str, CommitChange] = Codec(
-        lambda id_: (
-            "change",
-            id_,
-            id_ in repository.shallow,
-            repository.state,
-            paths,
-            skip_vendored,
-        ),
+    by_id, skip_vendored = {each.id: each for each in commits}, trusts_conventions(repository)
+    setting = ascii((repository.state, paths, skip_vendored)).encode()
+    codec: Codec[Commit, CommitChange] = Codec(
+        lambda commit: ("change", commit.id, commit.id in repository.shallow, setting),
         _encode,
         _decode,
     )
-    return dict(zip(commits, workers.cached(read, commits, codec), strict=True))
+    return dict(zip(by_id, workers.cached(read, list(by_id.values()), codec), strict=True))
 
 
 def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
@@ -84,10 +83,18 @@ def ignored_commits(repository: Repository, commits: Iterable[str]) -> set[str]:
 
 
 def _read(
-    repository: Repository, ids: Sequence[str], paths: PathFilter, skip_vendored: bool
-) -> dict[str, CommitChange]:
-    touched = dict(zip(ids, commit_diffs(repository.git, ids), strict=True))
-    files = {i: {e.path: blob for e in touched[i] if (blob := e.blob)} for i in ids}
+    repository: Repository,
+    batch: Sequence[Commit],
+    diffs: Sequence[str],
+    paths: PathFilter,
+    skip_vendored: bool,
+) -> list[CommitChange]:
+    ids = {commit.id: commit for commit in batch}
+    touched = dict(zip(ids, map(entries_of, diffs), strict=True))
+    files = {
+        id_: {path: blob for path, blob, _, _ in versions_in(raw) if blob}
+        for id_, raw in zip(ids, diffs, strict=True)
+    }
     versions = {version for own in files.values() for version in own.items()}
     known = source_languages(repository, versions, paths)
     blobs = {i: dict(filter(known.__contains__, files[i].items())) for i in ids}
@@ -112,19 +119,19 @@ def _read(
             if loadable := blobs[id_].keys() - unloadable[id_].keys():
                 yield from _patches(repository, [id_], _only(loadable, unloadable[id_]))
 
-    written, records = {}, repository.contents(wanted)
+    written = {}
     for id_, patch in patches():
         languages = {path: known[path, blob] for path, blob in blobs[id_].items()}
         written[id_] = change = _written(patch, paths, id_, languages)
         created = {entry.path for entry in touched[id_] if entry.status == "A"}
-        headers, message = split_object(records[id_])
-        changed, is_first = {each.path for each in change.snippets}, b"parent" not in dict(headers)
+        changed, message = {each.path for each in change.snippets}, ids[id_].message
+        is_first = not ids[id_].parents and id_ not in repository.shallow
         change.drop(imported_files(message, created, changed, is_first=is_first), left_out.IMPORTED)
-    changes = {}
+    changes = []
     for id_ in ids:
         change = written.get(id_, Change())
         change.skipped.update((p, why) for p, why in unloadable[id_].items() if p in blobs[id_])
-        changes[id_] = CommitChange(change, blobs[id_], any(map(paths.admits, files[id_])))
+        changes.append(CommitChange(change, blobs[id_], any(map(paths.admits, files[id_]))))
     return changes
 
 

@@ -7,14 +7,14 @@ from gitblame_attrib.corpus.filters import left_out
 from gitblame_attrib.corpus.filters.duplicates import MIN_DUPLICATE_BYTES
 from gitblame_attrib.corpus.filters.paths import why_not_loaded
 from gitblame_attrib.corpus.history.changes import Change, normalized_lines
-from gitblame_attrib.git.file_history import FileVersion
+from gitblame_attrib.git.diffs import versions_in
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.notebook import as_source
 from gitblame_attrib.text import split_lines
 
 
 def find_put_back(
-    versions: Mapping[str, list[FileVersion]], authors: Mapping[str, str]
+    diffs: Mapping[str, str], authors: Mapping[str, str]
 ) -> dict[str, dict[str, str]]:
     """By commit and path, the earlier blob that it may bring back.
 
@@ -25,7 +25,7 @@ def find_put_back(
     deleted: dict[str, str] = {}
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for commit, author in authors.items():
-        for path, blob, status, _ in versions[commit]:
+        for path, blob, status, _ in versions_in(diffs[commit]):
             if not blob:
                 continue
             if status == "D":

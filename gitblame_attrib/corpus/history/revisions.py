@@ -26,7 +26,7 @@ def read_revisions(
         if not commits:  # it would seem to have written every file
             raise nothing_left(repository.name, LeftOut(Counter({SHALLOW: len(cut_off)})))
     paths, workers = options.paths, options.workers
-    changes = read_changes(repository, [commit.id for commit in commits], paths, workers)
+    changes = read_changes(repository, commits, paths, workers)
     blobs = {path: blob for read in changes.values() for path, blob in read.blobs.items()}
     left_out = reasons_to_leave_out(repository, blobs, paths)
     samples = []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from gitblame_attrib.workers import Workers, chunks
 _DENSE_SHARE = 1 / 16
 """A feature in more of the documents than this is multiplied faster as a dense column."""
 _AT_ONCE = 1024
+_TERMS_AT_ONCE = 500_000
 _NEIGHBOURS = 5
 _NARROWINGS = 4
 """So often the sparse factor is cut down to the columns that the remaining bands have."""
@@ -30,7 +32,7 @@ def cosines_to(index: TfidfIndex, columns: Indices, new: Any, workers: Workers) 
         left, right = new[part].T, index.known(columns[part])
         if frequent[part[0]]:
             return np.asarray(left.toarray() @ right.toarray())
-        return np.asarray((left.tocsr() @ right).toarray())
+        return _sparse_product(left.tocsr(), right)
 
     rare = np.array_split(np.flatnonzero(~frequent), 2)
     parts = [*filter(len, rare), *_parts(np.flatnonzero(frequent))]
@@ -74,7 +76,27 @@ def nearness(
 
 
 def _sparse_band(by_document: Any, by_feature: Any, rows: slice) -> Floats:
-    return np.ascontiguousarray((by_document[rows] @ by_feature).toarray()[:, : rows.stop])
+    return np.ascontiguousarray(_sparse_product(by_document[rows], by_feature)[:, : rows.stop])
+
+
+def _sparse_product(left: Any, right: Any) -> Floats:
+    """Of two CSR arrays. SciPy's takes twice as long, as it makes a sparse result first.
+
+    Here each row lists all its terms, and `toarray` sums those that are in one column.
+    """
+    from scipy import sparse
+
+    result = np.zeros((left.shape[0], right.shape[1]), np.float32)
+    counts = np.diff(right.indptr)[left.indices]
+    terms_before = np.append(0, np.cumsum(counts))[left.indptr]
+    starts = np.unique(terms_before[:-1] // _TERMS_AT_ONCE, return_index=True)[1]
+    for start, stop in pairwise([*starts.tolist(), len(result)]):
+        own = slice(left.indptr[start], left.indptr[stop])
+        terms, rows = right[left.indices[own]], result[start:stop]
+        terms.data *= np.repeat(left.data[own], counts[own])
+        bounds = (terms_before[start : stop + 1] - terms_before[start]).astype(terms.indices.dtype)
+        sparse.csr_array((terms.data, terms.indices, bounds), shape=rows.shape).toarray(out=rows)
+    return result
 
 
 def _add_dense_product(by_feature: Floats, band: Floats) -> None:
