@@ -1,12 +1,16 @@
 """Runs independent jobs side by side and reports their progress.
 
-Threads are enough: git runs in its own process, and NumPy and tree-sitter release the GIL.
+Threads serve where git or NumPy does the work, and processes where Python does.
 """
 
 import marshal
 import os
+import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -16,7 +20,8 @@ Progress = Callable[[str, int, int], None]
 """Called with what is being done, the steps done and the steps in all."""
 
 
-_WORTH_CACHING = 20
+_WORTH_CACHING, _WORTH_FORKING = 20, 4
+_IS_FORK = ContextVar("is_fork", default=False)
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,15 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def _can_fork() -> bool:
+    """A copy would inherit the locks that other threads hold, and on macOS the system's too."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return False
+    from multiprocessing import current_process
+
+    return not current_process().daemon  # which may have no children
+
+
 @dataclass(frozen=True)
 class Workers:
     jobs: int | None = None
@@ -45,26 +59,42 @@ class Workers:
 
     @property
     def count(self) -> int:
-        return self.jobs or available_cores()
+        return 1 if _IS_FORK.get() else self.jobs or available_cores()
 
     def map(
         self, job: Callable[[Item], Result], items: Sequence[Item], label: str = ""
     ) -> list[Result]:
         """The results, in the order of the items. Without a label, no progress is shown."""
-        if len(items) < 2:
-            return [job(item) for item in items]
+        if min(self.count, len(items)) < 2:
+            return [job(item) for item in self.counting(items, len(items), label)]
         pool = ThreadPoolExecutor(self.count)
         try:
             return list(self.counting(pool.map(job, items), len(items), label))
         finally:
             pool.shutdown(cancel_futures=True)
 
+    def in_processes(
+        self, job: Callable[[Item], Result], items: Sequence[Item], label: str = ""
+    ) -> list[Result]:
+        """As `map`, for a job that holds the GIL. What it changes is lost, all but its result."""
+        if min(self.count, len(items)) < 2 or not _can_fork():
+            return self.map(job, items, label)
+        from gitblame_attrib.forking import run_in_forks
+
+        def alone(item: Item) -> Result:
+            _IS_FORK.set(True)
+            return job(item)
+
+        with closing(run_in_forks(alone, items, min(self.count, len(items)))) as results:
+            return list(self.counting(results, len(items), label))
+
     def spread(
         self, job: Callable[[Item], Result], items: Sequence[Item], label: str
     ) -> list[Result]:
-        """As `map`, for a job that needs nothing but its item, and so can run on a cluster."""
-        if not self.scheduler or not items:
-            return self.map(job, items, label)
+        """For a job that needs nothing but its item, and so can run on a cluster too."""
+        if not self.scheduler or not items or _IS_FORK.get():
+            is_worth_it = len(items) >= _WORTH_FORKING
+            return (self.in_processes if is_worth_it else self.map)(job, items, label)
         results = dict(self.counting(self.as_completed(job, items), len(items), label))
         return [results[place] for place in range(len(items))]
 
@@ -125,7 +155,8 @@ class Workers:
 
     def counting(self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
         """The items, with progress shown as they are taken."""
-        progress = self.progress if self.progress and label and total > 1 else lambda *_: None
+        is_shown = label and total > 1 and not _IS_FORK.get()
+        progress = self.progress if self.progress and is_shown else lambda *_: None
         progress(label, 0, total)
         for done, item in enumerate(items, 1):
             yield item

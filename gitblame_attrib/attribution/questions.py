@@ -81,9 +81,15 @@ class Comparer:
             for rows in map(list, chunks(others, _QUESTIONS_AT_ONCE)):
                 found.values[:, rows] = self._shortlisted([questions[n] for n in rows]).values
         elif asked := [questions[row] for row in others]:
-            pooled = Work.join([each.pooled() for each in self.sample_scores(asked)])
-            found.values[:, others] = self.compare_pooled(pooled, asked).values
+            found.values[:, others] = self.compare_pooled(self._pooled(asked), asked).values
         return found
+
+    def _pooled(self, questions: Sequence[Question]) -> Work:
+        def pooled(batch: Sequence[Question]) -> Work:
+            return Work.join([each.pooled() for each in self.sample_scores(batch)])
+
+        batches = list(chunks(questions, _QUESTIONS_AT_ONCE))
+        return Work.join(self.extraction.workers.in_processes(pooled, batches, "Scoring accounts"))
 
     def _shortlisted(self, questions: Sequence[Question]) -> LogRatios:
         accounts, classifier = [each.samples for each in questions], self.model.classifier
