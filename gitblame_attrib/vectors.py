@@ -46,3 +46,18 @@ class Vectors:
 
 def block_of(keys: NDArray[np.uint32]) -> NDArray[np.uint32]:
     return keys >> np.uint32(HASH_BITS)
+
+
+def sorted_pairs(high: NDArray[np.integer], low: NDArray[np.integer]) -> NDArray[np.uint64]:
+    """Pairs of 32-bit numbers, each as the halves of one number."""
+    pairs = np.empty(len(high), "<u8")
+    high_half, low_half = halves(pairs)
+    high_half[:], low_half[:] = high, low
+    pairs.sort()
+    return pairs
+
+
+def halves(pairs: NDArray[np.uint64]) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """Views of the high ones and of the low ones."""
+    both = pairs.view("<u4")
+    return both[1::2], both[::2]

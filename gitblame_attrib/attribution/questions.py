@@ -1,6 +1,6 @@
 """Puts questioned work before a model. Every command gets its likelihood ratios here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -85,14 +85,20 @@ class Comparer:
         return found
 
     def _pooled(self, questions: Sequence[Question]) -> Work:
+        """A row for each question."""
+
         def pooled(batch: Sequence[Question]) -> Work:
-            return Work.join([each.pooled() for each in self.sample_scores(batch)])
+            scored_by, rows = self._scoring(batch), np.arange(len(batch))
+            with one_thread_for_sums():
+                parts = [scored_by(each, rows) for each in self.model.classifier.cohorts]
+            return replace(parts[0], scores=np.concatenate([p.scores for p in parts], axis=2))
 
         batches = list(chunks(questions, _QUESTIONS_AT_ONCE))
         return Work.join(self.extraction.workers.in_processes(pooled, batches, "Scoring accounts"))
 
-    def _shortlisted(self, questions: Sequence[Question]) -> LogRatios:
-        accounts, classifier = [each.samples for each in questions], self.model.classifier
+    def _scoring(self, questions: Sequence[Question]) -> Callable[[Cohort, Indices], Work]:
+        """Gives some of the questions' pooled work, as a cohort scores it."""
+        accounts = [each.samples for each in questions]
         vectors, histograms = self.model.describe(accounts, self.extraction, self.channels)
         sizes = np.stack([each.sizes for each in vectors], axis=1, dtype=np.float32)
         samples = Work.of_samples(np.empty((*sizes.shape, 0), np.float32), sizes, histograms)
@@ -107,6 +113,10 @@ class Comparer:
                 self.extraction.workers,
             )
 
+        return scored_by
+
+    def _shortlisted(self, questions: Sequence[Question]) -> LogRatios:
+        classifier, scored_by = self.model.classifier, self._scoring(questions)
         sources, own = _sources(questions), np.array([each.author for each in questions])
         with one_thread_for_sums():
             found, _ = compare_shortlisted(classifier, scored_by, sources, own, self.text_channels)

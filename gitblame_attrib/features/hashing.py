@@ -11,7 +11,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from gitblame_attrib.vectors import HASH_BITS, Vectors
+from gitblame_attrib.vectors import HASH_BITS, Vectors, halves, sorted_pairs
 
 Hashes = NDArray[np.uint32]
 _MULTIPLIER = np.uint32(0x9E3779B1)
@@ -49,12 +49,13 @@ class Stream:
         return Stream(combine(self.hashes, other), self.rows)
 
     def without(self, other: "Stream") -> "Stream":
-        """The things that are not in the same row of another stream, in no order."""
+        """The distinct things that are not in the same row of another stream, in no order."""
         if not len(other.hashes):
             return self
-        own, others = _pairs(self.rows, self.hashes), _pairs(other.rows, other.hashes)
-        own = own[others.take(np.searchsorted(others, own), mode="clip") != own]
-        return Stream(own.astype(np.uint32), (own >> np.uint64(32)).astype(np.uint32))
+        own, others = sorted_pairs(self.rows, self.hashes), sorted_pairs(other.rows, other.hashes)
+        own = _once(own)
+        rows, hashes = halves(own[others.take(np.searchsorted(others, own), mode="clip") != own])
+        return Stream(hashes, rows)
 
     def ngrams(self, shortest: int, longest: int) -> Iterator["Stream"]:
         grams = self.hashes
@@ -80,15 +81,10 @@ def distinct(block: int, streams: Iterable[Stream]) -> NDArray[np.uint64]:
     keys = np.concatenate([stream.hashes for stream in streams]) * _MULTIPLIER
     keys >>= np.uint32(32 - HASH_BITS)
     keys |= np.uint32(block << HASH_BITS)
-    pairs = _pairs(np.concatenate([stream.rows for stream in streams]), keys)
+    return _once(sorted_pairs(np.concatenate([stream.rows for stream in streams]), keys))
+
+
+def _once(pairs: NDArray[np.uint64]) -> NDArray[np.uint64]:
     is_new = np.ones(len(pairs), bool)
     is_new[1:] = pairs[1:] != pairs[:-1]
-    return pairs[is_new]
-
-
-def _pairs(rows: Hashes, hashes: Hashes) -> NDArray[np.uint64]:
-    pairs = rows.astype(np.uint64)
-    pairs <<= np.uint64(32)
-    pairs |= hashes
-    pairs.sort()
-    return pairs
+    return pairs.compress(is_new)

@@ -14,21 +14,19 @@ _DIGITS = b"0123456789"
 _POSITIONS = 32
 
 
-def _table(members: bytes) -> Mask:
-    table = np.zeros(256, bool)
-    table[list(members)] = True
-    return table
+def _table(members: bytes) -> bytes:
+    return bytes(byte in members for byte in range(256))
 
 
 _IS_WORD = _table(_LOWER + _UPPER + _DIGITS + b"_")
 _IS_LETTER = _table(_LOWER + _UPPER)
+_IS_UPPER = _table(_UPPER)
 _IS_BLANK = _table(b" \t")
 _IS_SPACE = _table(b" \t\n")
-_SHAPES = bytes.maketrans(
+_SHAPE = bytes.maketrans(
     _LOWER + _UPPER + _DIGITS, b"a" * len(_LOWER) + b"A" * len(_UPPER) + b"0" * len(_DIGITS)
 )
-_SHAPE = np.frombuffer(_SHAPES, np.uint8)
-_FOLDED = np.frombuffer(bytes(range(256)).lower(), np.uint8)
+_FOLDED = bytes(range(256)).lower()
 _SEEDS = np.arange(1, _POSITIONS * 256 + 1, dtype=np.uint32)
 _BYTE_AT_POSITION = combine(combine(combine(_SEEDS, _SEEDS), 1), 2)
 
@@ -49,7 +47,7 @@ class TextBatch:
     @cached_property
     def _token_starts(self) -> Mask:
         """A token is a word, a run of blanks, or any other single byte."""
-        word, blank = _IS_WORD.take(self.bytes), _IS_BLANK.take(self.bytes)
+        word, blank = _has(_IS_WORD, self.bytes), _has(_IS_BLANK, self.bytes)
         return ~((word & _previous(word)) | (blank & _previous(blank)))
 
     @cached_property
@@ -62,26 +60,35 @@ class TextBatch:
 
     @cached_property
     def is_word(self) -> Mask:
-        return _IS_WORD.take(self.first_bytes)
+        return _has(_IS_WORD, self.first_bytes)
 
     @cached_property
     def is_space(self) -> Mask:
-        return _IS_SPACE.take(self.first_bytes)
+        return _has(_IS_SPACE, self.first_bytes)
 
     @cached_property
     def tokens(self) -> Stream:
-        return Stream(_hash_runs(self.bytes, self.starts), self.byte_rows[self.starts])
+        return Stream(
+            _hash_runs(self.bytes, self.starts, self._places), self.byte_rows[self.starts]
+        )
+
+    @cached_property
+    def _places(self) -> NDArray[np.uint16]:
+        return _places(self.starts, len(self.bytes))
 
     @cached_property
     def folded(self) -> Stream:
         """The tokens in lower case."""
-        return Stream(_hash_runs(_FOLDED.take(self.bytes), self.starts), self.tokens.rows)
+        return Stream(
+            _hash_runs(_translated(_FOLDED, self.bytes), self.starts, self._places),
+            self.tokens.rows,
+        )
 
     @cached_property
     def shapes(self) -> Stream:
         """The tokens with each run of a kind of character as one: `fooBar2` is `aAa0`."""
-        shape = _SHAPE.take(self.bytes)
-        kept = self._token_starts | (shape != _previous(shape)) | _IS_BLANK.take(self.bytes)
+        shape = _translated(_SHAPE, self.bytes)
+        kept = self._token_starts | (shape != _previous(shape)) | _has(_IS_BLANK, self.bytes)
         hashes = _hash_runs(shape[kept], np.flatnonzero(self._token_starts[kept]))
         return Stream(hashes, self.tokens.rows)
 
@@ -99,9 +106,11 @@ class TextBatch:
     @property
     def subwords(self) -> Stream:
         """The parts of names in lower case: `fooBar_baz` is foo, bar, baz."""
-        letter, upper = _IS_LETTER.take(self.bytes), _SHAPE.take(self.bytes) == ord("A")
+        letter, upper = _has(_IS_LETTER, self.bytes), _has(_IS_UPPER, self.bytes)
         starts = letter & (~_previous(letter) | (upper & ~_previous(upper)))
-        hashes = _hash_runs(_FOLDED.take(self.bytes[letter]), np.flatnonzero(starts[letter]))
+        hashes = _hash_runs(
+            _translated(_FOLDED, self.bytes[letter]), np.flatnonzero(starts[letter])
+        )
         return Stream(hashes, self.byte_rows[starts])
 
     def lines(self, things: Stream) -> Iterator[Stream]:
@@ -109,7 +118,7 @@ class TextBatch:
         ends = np.flatnonzero(self.first_bytes == ord("\n"))
         inside = things.rows[ends[:-1]] == things.rows[ends[1:]]
         before, after = ends[:-1][inside], ends[1:][inside]
-        first = before + 1 + _IS_BLANK.take(self.first_bytes[before + 1])
+        first = before + 1 + _has(_IS_BLANK, self.first_bytes[before + 1])
         length = (self.starts[after] - self.starts[before]).astype(np.uint32)
         indent = (self.starts[first] - self.starts[before + 1]).astype(np.uint32)
         rows = things.rows[after]
@@ -129,18 +138,37 @@ def hash_words(words: Iterable[str]) -> Hashes:
     return np.sort(text.tokens.hashes[text.is_word])
 
 
+def _translated(table: bytes, values: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Several times as fast as NumPy's indexing."""
+    return np.frombuffer(values.tobytes().translate(table), np.uint8)
+
+
+def _has(table: bytes, values: NDArray[np.uint8]) -> Mask:
+    return _translated(table, values).view(np.bool_)
+
+
 def _previous(values: NDArray[np.generic]) -> NDArray[np.bool_]:
     shifted = np.zeros_like(values)
     shifted[1:] = values[:-1]
     return shifted
 
 
-def _hash_runs(values: NDArray[np.uint8], starts: NDArray[np.intp]) -> Hashes:
+def _places(starts: NDArray[np.intp], size: int) -> NDArray[np.uint16]:
+    """For each byte, where its position in its run begins in the table of hashes."""
+    places = np.arange(size, dtype=np.uint16)  # only the low bits count
+    places -= np.repeat(starts.astype(np.uint16), np.diff(starts, append=size))
+    places &= _POSITIONS - 1
+    places <<= 8
+    return places
+
+
+def _hash_runs(
+    values: NDArray[np.uint8], starts: NDArray[np.intp], places: NDArray[np.uint16] | None = None
+) -> Hashes:
     """One hash for each run of bytes. The runs follow each other from the first byte on."""
     if not len(starts):
         return np.empty(0, np.uint32)
-    position = np.arange(len(values)) - np.repeat(starts, np.diff(starts, append=len(values)))
-    position &= _POSITIONS - 1
-    position <<= 8
-    position += values
-    return np.add.reduceat(_BYTE_AT_POSITION.take(position), starts, dtype=np.uint32)
+    places = _places(starts, len(values)) if places is None else places
+    sums = np.zeros(len(values) + 1, np.uint32)
+    np.cumsum(_BYTE_AT_POSITION.take(places + values), out=sums[1:])
+    return np.diff(sums[starts], append=sums[-1])

@@ -1,6 +1,10 @@
 """The grounds for each verdict of a report, and how far such verdicts can be trusted."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from operator import call
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +25,8 @@ from gitblame_attrib.text import to_text
 MOST_FEATURED = 30
 _FOLLOWED = 3
 """The candidates whose probability is given after each vote."""
+_Fields = dict[str, dict[str, Any]]
+"""By account, some fields of its details."""
 
 
 def details_of(inquiry: Inquiry) -> dict[str, AccountDetails]:
@@ -39,23 +45,34 @@ def details_of(inquiry: Inquiry) -> dict[str, AccountDetails]:
         [c for c in inquiry.cases if c.account.lead] if inquiry.screening else featured(inquiry)
     )
     in_full = voting[: min(len(featured(inquiry)), MOST_FEATURED)]
-    explanations = [case.account.explanation or explain_account(inquiry, case) for case in in_full]
-    pairs = pairs_of(inquiry, in_full, explanations)
-    scores = inquiry.comparer.sample_scores([case.question for case in voting])
-    for number, (case, work) in enumerate(zip(voting, scores, strict=True)):
-        found = replace(accounts[case.account.account], votes=_votes(inquiry, case, work))
-        if number < len(in_full):
-            best = explanations[number].author
-            found = replace(
-                found,
-                featured=True,
-                explanation=explanations[number],
-                courses=_running_probabilities(inquiry, case, work),
-                alike=[pair for pair in pairs[number] if pair.author == best],
-                against=[pair for pair in pairs[number] if pair.author != best],
-            )
-        accounts[case.account.account] = found
+    jobs = [partial(_in_full, inquiry, case) for case in in_full]
+    jobs += [partial(_votes_alone, inquiry, voting[len(in_full) :])]
+    for found in inquiry.options.workers.in_processes(call, jobs[::-1], "Explaining"):
+        accounts |= {key: replace(accounts[key], **fields) for key, fields in found.items()}
     return accounts
+
+
+def _votes_alone(inquiry: Inquiry, cases: Sequence[Case]) -> _Fields:
+    scores = inquiry.comparer.sample_scores([case.question for case in cases])
+    return {
+        case.account.account: {"votes": _votes(inquiry, case, work)}
+        for case, work in zip(cases, scores, strict=True)
+    }
+
+
+def _in_full(inquiry: Inquiry, case: Case) -> _Fields:
+    explanation = case.account.explanation or explain_account(inquiry, case)
+    (pairs,) = pairs_of(inquiry, [case], [explanation])
+    (work,) = inquiry.comparer.sample_scores([case.question])
+    fields = {
+        "votes": _votes(inquiry, case, work),
+        "featured": True,
+        "explanation": explanation,
+        "courses": _running_probabilities(inquiry, case, work),
+        "alike": [pair for pair in pairs if pair.author == explanation.author],
+        "against": [pair for pair in pairs if pair.author != explanation.author],
+    }
+    return {case.account.account: fields}
 
 
 def _voters(inquiry: Inquiry, work: Work) -> tuple[list[int], list[int]]:

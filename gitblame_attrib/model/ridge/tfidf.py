@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from gitblame_attrib.model.arrays import Floats, Indices, Mask, Reals
 from gitblame_attrib.storage.archive import Archive, require
-from gitblame_attrib.vectors import BLOCKS, Vectors, block_of
+from gitblame_attrib.vectors import BLOCKS, Vectors, block_of, halves, sorted_pairs
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,11 @@ class TfidfIndex:
     def known(self, columns: Indices) -> Any:
         """The known documents' values of these features, one sparse row for each feature."""
         idf = self._known_idf(self.frequency[columns])
-        return _matrix(self.keys, self.starts, self.rows, self.scales, columns, idf)
+        return _matrix(self._lists[columns], self.keys[columns], self.scales, idf)
+
+    @cached_property
+    def _lists(self) -> Any:
+        return _lists(self.starts, self.rows, len(self))
 
     def weigh(self, vectors: Vectors) -> tuple[Indices, Any]:
         """The known features that new documents have, and their values in the form of `known`."""
@@ -116,7 +121,8 @@ class TfidfIndex:
         frequency[shared] = self.frequency[columns[shared]]
         idf = self.idf(frequency)
         scales = _scales(keys, starts, rows, idf, self.weights, len(vectors))
-        return columns[shared], _matrix(keys, starts, rows, scales, shared, idf[shared])
+        lists = _lists(starts, rows, len(vectors))[shared]
+        return columns[shared], _matrix(lists, keys[shared], scales, idf[shared])
 
     def vocabulary(self, columns: Indices) -> Vocabulary:
         """Of these features, in rising order. Any other counts as one that no document has."""
@@ -149,16 +155,11 @@ class TfidfIndex:
 
 
 def _invert(vectors: Vectors) -> tuple[NDArray[np.uint32], NDArray[np.int64], NDArray[np.int32]]:
-    pairs = vectors.keys.astype(np.uint64)
-    pairs <<= np.uint64(32)
-    pairs |= vectors.rows.view(np.uint32)
-    pairs.sort()
-    rows = pairs.astype(np.int32)
-    pairs >>= np.uint64(32)
-    is_first = np.ones(len(pairs), bool)
-    is_first[1:] = pairs[1:] != pairs[:-1]
+    keys, rows = halves(sorted_pairs(vectors.keys, vectors.rows))
+    is_first = np.ones(len(keys), bool)
+    is_first[1:] = keys[1:] != keys[:-1]
     starts = np.flatnonzero(is_first)
-    return pairs[starts].astype(np.uint32), np.append(starts, len(pairs)).astype(np.int64), rows
+    return keys[starts], np.append(starts, len(keys)).astype(np.int64), rows.astype(np.int32)
 
 
 def _scales(
@@ -185,22 +186,20 @@ def _block_scales(squares: Reals, weights: Floats) -> Floats:
     return np.asarray(np.sqrt(shares / np.maximum(squares, 1e-9)), np.float32)
 
 
-def _matrix(
-    keys: NDArray[np.uint32],
-    starts: NDArray[np.int64],
-    rows: NDArray[np.int32],
-    scales: Floats,
-    columns: Indices,
-    idf: Floats,
-) -> Any:
+def _lists(starts: NDArray[np.int64], rows: NDArray[np.int32], documents: int) -> Any:
+    """Each feature's documents as a sparse row, for SciPy to copy. The values mean nothing."""
     from scipy import sparse  # which a hook has no time for, and a Vocabulary does without
 
-    counts = starts[columns + 1] - starts[columns]
-    bounds = np.concatenate([[0], np.cumsum(counts)])
-    positions = np.repeat(starts[columns] - bounds[:-1], counts)
-    positions += np.arange(len(positions))
-    found = rows[positions]
-    cells = np.repeat(block_of(keys[columns]).astype(np.int32), counts) + found * BLOCKS
-    values = scales.ravel()[cells] * np.repeat(idf, counts)
-    shape = (len(columns), len(scales))
-    return sparse.csr_array((values, found, bounds.astype(np.int32)), shape=shape)
+    shape = (len(starts) - 1, documents)
+    return sparse.csr_array((rows.view(np.float32), rows, starts.astype(np.int32)), shape=shape)
+
+
+def _matrix(lists: Any, keys: NDArray[np.uint32], scales: Floats, idf: Floats) -> Any:
+    """Fills in the values of some of the `_lists`, which have these keys."""
+    blocks, bounds = block_of(keys).astype(np.intp), lists.indptr
+    lists.data = np.repeat(idf, np.diff(bounds))
+    firsts = np.flatnonzero(np.diff(blocks, prepend=-1))
+    for first, last in pairwise([*firsts.tolist(), len(keys)]):
+        own = slice(bounds[first], bounds[last])
+        lists.data[own] *= scales[:, blocks[first]].take(lists.indices[own])
+    return lists
