@@ -65,10 +65,11 @@ class Sample:
     """In minutes, as the commit gives it. None for a sample that is no commit."""
 
     def channel(self, channel: str) -> tuple[Snippet, ...]:
-        return tuple(snippet for snippet in self.snippets if snippet.channel == channel)
+        return tuple([snippet for snippet in self.snippets if snippet.channel == channel])
 
     def only(self, channels: Iterable[str]) -> "Sample":
-        return replace(self, snippets=tuple(s for each in channels for s in self.channel(each)))
+        snippets = sum(map(self.channel, channels), ())
+        return self if snippets == self.snippets else replace(self, snippets=snippets)
 
     @property
     def code_lines(self) -> int:

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,6 +22,7 @@ Progress = Callable[[str, int, int], None]
 
 _WORTH_CACHING, _WORTH_FORKING = 20, 4
 _IS_FORK = ContextVar("is_fork", default=False)
+_IS_QUIET = ContextVar("is_quiet", default=False)
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,17 @@ class Workers:
             return list(self.counting(pool.map(job, items), len(items), label))
         finally:
             pool.shutdown(cancel_futures=True)
+
+    def together(self, *jobs: Callable[[], Any]) -> list[Any]:
+        """The results of unlike jobs, so that one can use the cores that another leaves idle.
+
+        Only the first shows its progress.
+        """
+        if min(self.count, len(jobs)) < 2:
+            return [job() for job in jobs]
+        with ThreadPoolExecutor(len(jobs) - 1, initializer=_IS_QUIET.set, initargs=(True,)) as pool:
+            others = [pool.submit(job) for job in jobs[1:]]
+            return [jobs[0](), *(each.result() for each in others)]
 
     def in_processes(
         self, job: Callable[[Item], Result], items: Sequence[Item], label: str = ""
@@ -155,7 +167,7 @@ class Workers:
 
     def counting(self, items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
         """The items, with progress shown as they are taken."""
-        is_shown = label and total > 1 and not _IS_FORK.get()
+        is_shown = label and total > 1 and not _IS_FORK.get() and not _IS_QUIET.get()
         progress = self.progress if self.progress and is_shown else lambda *_: None
         progress(label, 0, total)
         for done, item in enumerate(items, 1):

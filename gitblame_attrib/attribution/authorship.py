@@ -141,7 +141,7 @@ def blame(
         ).get(path):
             remedy = f"try `who`, and {REMEDIES[reason]}" if reason in REMEDIES else "try `who`"
             raise InputError(f"{file} is left out ({reason}); {remedy}.")
-        evidence = Evidence(repository, options.paths, options.workers)
+        evidence = Evidence(repository, options.paths, options.workers, reads_code=False)
         blamed = blame_files(repository, [path], evidence.ignored, options.workers)[path]
         if blamed is None or not b"".join(blamed.lines).strip():
             raise InputError(f"{file} is empty, or its history is missing; choose another file.")

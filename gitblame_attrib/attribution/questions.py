@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from gitblame_attrib.model.work import NOBODY, Work
 from gitblame_attrib.snippet import Sample, text_channels
 from gitblame_attrib.workers import chunks
 
-_QUESTIONS_AT_ONCE = 300
+_QUESTIONS_AT_ONCE, _POOLED_AT_ONCE = 300, 600
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,10 @@ class Comparer:
                 parts = [scored_by(each, rows) for each in self.model.classifier.cohorts]
             return replace(parts[0], scores=np.concatenate([p.scores for p in parts], axis=2))
 
-        batches = list(chunks(questions, _QUESTIONS_AT_ONCE))
+        # Each batch goes through all that is known, so there are few; and they are of one size.
+        batches = list(
+            chunks(questions, ceil(len(questions) / ceil(len(questions) / _POOLED_AT_ONCE)))
+        )
         return Work.join(self.extraction.workers.in_processes(pooled, batches, "Scoring accounts"))
 
     def _scoring(self, questions: Sequence[Question]) -> Callable[[Cohort, Indices], Work]:

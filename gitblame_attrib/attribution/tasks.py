@@ -36,9 +36,10 @@ class Location:
     """Its commits that count in an earlier source."""
 
     @contextmanager
-    def open(self, options: Options) -> Iterator[Evidence]:
+    def open(self, options: Options, *, reads_code: bool = True) -> Iterator[Evidence]:
         with open_repository(self.address, self.revision) as repository:
-            reader = Evidence(replace(repository, name=self.name), options.paths, options.workers)
+            named = replace(repository, name=self.name)
+            reader = Evidence(named, options.paths, options.workers, reads_code=reads_code)
             counted = set(self.counted.tolist())
             reader.chosen = [each for each in reader.chosen if short_id(each.id) not in counted]
             yield reader
@@ -75,7 +76,7 @@ Outcome = bytes | str
 
 def survey(task: Task) -> Outcome:
     try:
-        with task.locations[0].open(task.options) as reader:
+        with task.locations[0].open(task.options, reads_code=False) as reader:
             return archive_bytes(RESULT, *Survey.of(reader).stored())
     except InputError as error:
         return str(error)

@@ -99,6 +99,7 @@ def main() -> NoReturn:
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     gc.set_threshold(500_000)  # imports and histories make many objects and no garbage
     sys.setswitchinterval(0.001)  # or git waits at a full pipe while another thread parses
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or its idle threads spin on a core
     status = run(sys.argv[1:])
     gc.freeze()  # nor is a last collection worth a hook's time
     sys.exit(status)

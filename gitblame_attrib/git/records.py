@@ -100,6 +100,16 @@ def split_object(content: bytes) -> tuple[list[tuple[bytes, bytes]], bytes]:
     return [row.replace(b"\n ", b"\n").partition(b" ")[::2] for row in rows], message
 
 
+def author_and_message(content: bytes) -> tuple[bytes, bytes]:
+    """Of a commit, as git shows them. For whole histories, as the other headers are not split."""
+    head, _, message = content.partition(b"\n\n")
+    author, encoding = (
+        (head.rpartition(name)[2].partition(b"\n")[0] if name in head else b"")
+        for name in (b"\nauthor ", b"\nencoding ")
+    )
+    return in_utf8(author, encoding), in_utf8(message, encoding)
+
+
 def in_utf8(text: bytes, encoding: bytes | None) -> bytes:
     """A header or a message as git shows it, where the commit has an `encoding` header."""
     if encoding:

@@ -47,6 +47,6 @@ def test_a_commit_is_read_as_git_log_shows_it(repo, author, encoding):
     *who, message = git.fields("log", "-z", "--format=%an%x00%ae%x00%aN%x00%aE%x00%B", id_)
     name, address, mapped, mapped_address = (each.decode(errors="replace") for each in who)
     with open_repository(repo.path, id_) as repository:
-        (commit,) = read_commits(repository, Workers())
+        (commit,) = read_commits(repository, Workers(), [repository.revision])
     assert commit.signature == (name, address.lower(), mapped, mapped_address.lower())
     assert (commit.message, commit.time, commit.utc_offset) == (message, 1000, -210)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from gitblame_attrib.git.records import Stamp, in_utf8, offset_minutes, split_object
+from gitblame_attrib.git.records import Stamp, author_and_message, offset_minutes
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.git.revision_files import apply_mailmap
 from gitblame_attrib.snippet import MESSAGE, Snippet
@@ -42,26 +42,20 @@ def is_revert(message: bytes) -> bool:
     return bool(_REVERT.match(message))
 
 
-def read_commits(
-    repository: Repository,
-    workers: Workers,
-    only: Sequence[str] | None = None,
-    tips: Sequence[str] = (),
+def read_commits(repository: Repository, workers: Workers, ids: Sequence[str]) -> list[Commit]:
+    return read_history(repository, workers, repository.parents(ids, walk=False)) if ids else []
+
+
+def read_history(
+    repository: Repository, workers: Workers, parents: Mapping[str, Sequence[str]]
 ) -> list[Commit]:
-    """The history of the revision and the `tips`, parents first; or `only` these commits."""
-    if only is not None and not only:
-        return []
-    parents = repository.parents(only or [repository.revision, *tips], walk=only is None)
+    """The commits that `Repository.parents` has listed."""
 
     def read(ids: Sequence[str]) -> list[tuple[str, str, bytes, int, int, bytes]]:
         rows = []
-        for headers, message in map(split_object, repository.contents(ids).values()):
-            fields = dict(headers)
-            contact = in_utf8(fields.get(b"author", b""), encoding := fields.get(b"encoding"))
+        for contact, message in map(author_and_message, repository.contents(ids).values()):
             name, address, time, zone = Stamp.parse(contact)
-            rows.append(
-                (name, address, contact, time, offset_minutes(zone), in_utf8(message, encoding))
-            )
+            rows.append((name, address, contact, time, offset_minutes(zone), message))
         return rows
 
     rows = workers.in_batches(read, list(parents), repository.state, label="Reading commits")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import groupby
 
 from gitblame_attrib.corpus.filters import left_out
@@ -20,7 +20,7 @@ from gitblame_attrib.corpus.history.commits import (
     Signature,
     generations,
     message_snippet,
-    read_commits,
+    read_history,
 )
 from gitblame_attrib.corpus.history.credit import Credit
 from gitblame_attrib.corpus.history.hunks import CommitChange, ignored_commits, read_changes
@@ -39,24 +39,38 @@ class Evidence:
     """Reads one repository, and counts in `left_out` what it passes over."""
 
     def __init__(
-        self, repository: Repository, paths: PathFilter, workers: Workers, only: Sequence[str] = ()
+        self,
+        repository: Repository,
+        paths: PathFilter,
+        workers: Workers,
+        only: Sequence[str] = (),
+        *,
+        reads_code: bool = True,
     ) -> None:
-        """Where `only` names commits, no others are evidence."""
+        """Where `only` names commits, no others are evidence. `reads_code` only saves time."""
         self.repository = repository
         self.paths = paths
         self.workers = workers
         self.left_out = LeftOut()
-        history = read_commits(repository, workers, tips=only)
-        self.commits = {commit.id: commit for commit in history}
-        self.chosen = [self.commits[id_] for id_ in dict.fromkeys(only)] or history
-        self.generation = generations(history)
-        self.ignored = ignored_commits(repository, self.commits)
-        self._credit = Credit(repository, history)
-        self.people = self._credit.people
+        self._parents = repository.parents([repository.revision, *only])
         self._reasons: dict[str, str | None] = {}
         self._changes: dict[str, CommitChange] = {}
         self._checked: set[str] = set()
         self._first_to_say: dict[tuple[Signature, bytes], str] = {}
+
+        def read_commits() -> None:
+            history = read_history(repository, workers, self._parents)
+            self.commits = {commit.id: commit for commit in history}
+            self.chosen = [self.commits[id_] for id_ in dict.fromkeys(only)] or history
+            self.generation = generations(history)
+            self.ignored = ignored_commits(repository, self.commits)
+            self._credit = Credit(repository, history)
+            self.people = self._credit.people
+            for commit in self.chosen if reads_code else ():
+                self.why_not_own(commit)
+
+        # Git lists the files of each commit while Python is busy with authors and messages.
+        workers.together(read_commits, *[lambda: self._diffs] * reads_code)
 
     @cached_property
     def languages(self) -> dict[str, str]:
@@ -164,11 +178,16 @@ class Evidence:
         unread.sort(key=self.generation.__getitem__)
         if unread:
             asked = list(map(self.commits.__getitem__, unread))
-            read = read_changes(self.repository, asked, self.paths, self.workers, self._diffs)
+            read, earlier = self.workers.together(
+                partial(
+                    read_changes, self.repository, asked, self.paths, self.workers, self._diffs
+                ),
+                lambda: self._put_back,
+            )
             self._changes.update(read)
             self._drop_starter_code(read)
             changes = {id_: each.change for id_, each in read.items()}
-            drop_put_back(self.repository, changes, self._put_back)
+            drop_put_back(self.repository, changes, earlier)
         return {id_: self._changes[id_] for id_ in commits}
 
     def _drop_starter_code(self, read: Mapping[str, CommitChange]) -> None:
@@ -184,10 +203,6 @@ class Evidence:
             given[snippet.commit][snippet.path] = lines
         for id_, by_path in given.items():
             read[id_].change.drop_lines(by_path, left_out.STARTER)
-
-    @cached_property
-    def _parents(self) -> dict[str, tuple[str, ...]]:
-        return {id_: commit.parents for id_, commit in self.commits.items()}
 
     @cached_property
     def _diffs(self) -> dict[str, str]:

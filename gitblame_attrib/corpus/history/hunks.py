@@ -31,7 +31,7 @@ from gitblame_attrib.workers import Codec, Workers, chunks
 
 MAX_ADDED_BYTES = 1 << 20
 """Nobody types more into one file for one commit, and many such commits would fill the memory."""
-_FEWEST_AT_ONCE, _MOST_AT_ONCE = 100, 600
+_FEWEST_AT_ONCE, _MOST_AT_ONCE = 100, 1_500
 """Commits for one git process. It unpacks less with more, but the workers should end together."""
 _PATCH_BYTES_IN_MEMORY = 4 << 20
 
@@ -60,7 +60,7 @@ def read_changes(
         return _read(repository, batch, raw, paths, skip_vendored)
 
     def read(unread: Sequence[Commit]) -> list[CommitChange]:
-        size = min(max(len(unread) // (8 * workers.count), _FEWEST_AT_ONCE), _MOST_AT_ONCE)
+        size = min(max(len(unread) // (3 * workers.count), _FEWEST_AT_ONCE), _MOST_AT_ONCE)
         return list(chain(*workers.map(read_batch, list(chunks(unread, size)), "Reading history")))
 
     if not commits:
