@@ -112,7 +112,10 @@ class Clone:
 
     def between(self, old: Iterable[str], new: Iterable[str], *limits: str) -> list[str]:
         """The commits that `new` reach and `old` do not, newest first. Either may be missing."""
-        revisions = as_lines([*new, *(f"^{each}" for each in old)])
+        hidden = set(old)
+        if not (wanted := [each for each in new if each not in hidden]):
+            return []
+        revisions = as_lines([*wanted, *(f"^{each}" for each in hidden)])
         listed = self.git.run(*LIST_PRESENT, *limits, "--stdin", stdin=revisions)
         return listed.decode().split()
 

@@ -15,7 +15,7 @@ _DIFF_TREE = ("diff-tree", "--stdin", "-r", "--root", "--always")
 _DIFF_INDEX = ("diff-index", "--cached", "--ita-invisible-in-index")
 _RAW = ("-z", "--raw", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
 _COMMIT_LINE = re.compile(rb"\n[0-9a-f]{40}(?:[0-9a-f]{24})?(?=\n)")
-_COMMIT_ROWS = re.compile(r"([0-9a-f]++\0)((?::[^\0]++\0[^\0]++\0)*+)")
+_COMMIT_ROWS = re.compile(r"([0-9a-f]++\0)((?>(?::[^\0]++\0[^\0]++\0)*))")
 _ROW = re.compile(r":([0-7]{6}) ([0-7]{6}) ([^ ]++) ([^ ]++) ([^\0]++)\0([^\0]++)\0")
 
 FileVersion = tuple[str, str | None, str, bool]

@@ -102,9 +102,13 @@ class Repository:
 
 def object_sizes(git: Git, ids: Iterable[str]) -> dict[str, int]:
     """The size of each object that is not missing."""
-    rows = git.run("cat-file", "--batch-check", "--buffer", stdin=as_lines(ids))
+    rows = _ask_cat_file(git, "--batch-check", ids)
     fields = (row.split() for row in rows.decode().splitlines())
     return {row[0]: int(row[2]) for row in fields if _is_present(row[-1].encode())}
+
+
+def _ask_cat_file(git: Git, mode: str, ids: Iterable[str]) -> bytes:
+    return git.run("cat-file", mode, "--buffer", stdin=asked) if (asked := as_lines(ids)) else b""
 
 
 def _is_present(last_field: bytes) -> bool:
@@ -116,7 +120,7 @@ def _is_present(last_field: bytes) -> bool:
 
 def read_objects(git: Git, ids: Iterable[str]) -> dict[str, bytes]:
     """The content of each object that is not missing."""
-    output = git.run("cat-file", "--batch", "--buffer", stdin=as_lines(ids))
+    output = _ask_cat_file(git, "--batch", ids)
     found, start = {}, 0
     while start < len(output):
         end = output.index(b"\n", start)

@@ -13,7 +13,7 @@ from gitblame_attrib.git.outgoing import Outgoing, Push, read_outgoing
 from gitblame_attrib.git.records import Record, Stamp, read_records
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.leaks.accepted import accepted_ids, split_accepted
-from gitblame_attrib.guard.leaks.additions import object_additions
+from gitblame_attrib.guard.leaks.additions import batches, object_additions
 from gitblame_attrib.guard.leaks.fixes import for_published
 from gitblame_attrib.guard.leaks.giveaways import Giveaways
 from gitblame_attrib.guard.leaks.ownership import is_others_tag, own_relayed
@@ -37,10 +37,12 @@ class _Findings:
     def search(self, changes: Iterable[PendingChange]) -> list[Sample]:
         """Look through each commit, and keep of it only its sample."""
         samples = []
-        for each in changes:
-            self.leaks += self.giveaways.in_change(each.record, each.additions, each.code)
-            self.unread += each.unread
-            samples.append(each.sample)
+        for batch in batches(changes, lambda each: sum(f.size for f in each.additions.files)):
+            self.giveaways.read([file for each in batch for file in each.additions.changed])
+            for each in batch:
+                self.leaks += self.giveaways.in_change(each.record, each.additions, each.code)
+                self.unread += each.unread
+                samples.append(each.sample)
         return samples
 
 
@@ -141,7 +143,7 @@ def _conclude(
     earlier = EarlierCommits([], NO_SAMPLES, 0)
     if author:
         earlier = context.account(author, classifier).earlier(
-            tips, {each.id for each in samples}, until
+            tips, {each.id for each in samples}, until, of_remote=tips_are_public
         )
     account = classifier.verdict_of(earlier.samples + scores, earlier.lines + lines)
     if account.linkable and earlier.ids:

@@ -63,7 +63,7 @@ class _Plan(NamedTuple):
         files = list(parse_patch(patch))
         for file in self.whole:
             if lines := split_lines(read_objects(git, [file.blob])[file.blob]):
-                files.append(FilePatch(file.path, [Hunk([(1, lines)])]))
+                files.append(FilePatch(file.path, [Hunk([(1, lines)])], file.size or 0))
         return replace(self.additions, files=files)
 
 
@@ -176,7 +176,7 @@ def _common(against_parents: Sequence[Additions]) -> Additions:
                 if (same := theirs.get(file.path))
             ],
             [
-                FilePatch(file.path, [_within(hunk, file.path, added) for hunk in file.hunks])
+                replace(file, hunks=[_within(hunk, file.path, added) for hunk in file.hunks])
                 for file in first.files
             ],
             {path: reason for path, reason in first.unpatched.items() if path in other.unpatched},

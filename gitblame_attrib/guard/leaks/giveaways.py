@@ -100,6 +100,10 @@ class Giveaways:
             yield self._leak(hit, where, record, None, scope or record.id)
         yield from self.in_ref(record.tag_name, record.id)
 
+    def read(self, files: Iterable[ChangedFile]) -> None:
+        """Search the files of several commits ahead, with few calls to git."""
+        self._files.read(files)
+
     def in_files(self, record: Record, files: Sequence[ChangedFile]) -> Iterator[Leak]:
         self._files.read(files)
         for file in files:

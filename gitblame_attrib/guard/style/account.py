@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gitblame_attrib.corpus.filters.paths import PathFilter
 from gitblame_attrib.git.clone import Clone
@@ -24,11 +25,16 @@ class EarlierCommits:
     lines: int
 
 
+class _Walk(NamedTuple):
+    tips: list[str]
+    times: dict[str, int]
+    """Every commit by the author that the tips reach."""
+
+
 @dataclass
 class _CachedCommits:
-    tips: list[str] = field(default_factory=list)
-    times: dict[str, int] = field(default_factory=dict)
-    """Every commit by the author that the tips reach."""
+    walks: list[_Walk] = field(default_factory=lambda: [_Walk([], {})] * 2)
+    """From this clone's tips, and from a remote's. A step between the two can span all history."""
     rows: dict[str, list[float]] = field(default_factory=dict)
     """For those that have been read: the lines of code, then the row of scores."""
     basis: str | None = None
@@ -45,17 +51,26 @@ class AccountHistory:
     """The revision that the classifier was adapted at. Scores from another are void."""
 
     def earlier(
-        self, tips: Sequence[str], but: Collection[str] = (), until: int | None = None
+        self,
+        tips: Sequence[str],
+        but: Collection[str] = (),
+        until: int | None = None,
+        *,
+        of_remote: bool = False,
     ) -> EarlierCommits:
         """The author's newest commits that the tips reach. A rebased copy counts once."""
         name = ("account", self.author.address or self.author.name)
         cached = self.cache.read(name, _parse) or _CachedCommits()
         if cached.basis != self.basis:
             cached.basis, cached.rows = self.basis, {}
-        moved = self._follow(cached, sorted(set(tips)))
+        walk, other = cached.walks[of_remote], cached.walks[not of_remote]
+        if moved := walk.tips != sorted(set(tips)):
+            walk = cached.walks[of_remote] = self._follow(walk if walk.tips else other, tips)
+            kept = cached.rows.keys() & (walk.times.keys() | other.times.keys())
+            cached.rows = {id_: cached.rows[id_] for id_ in kept}
         wanted = [
             id_
-            for id_, time in sorted(cached.times.items(), key=lambda row: row[::-1])
+            for id_, time in sorted(walk.times.items(), key=lambda row: row[::-1])
             if id_ not in but and (until is None or time <= until)
         ][-ACCOUNT_COMMITS:]
         if unread := [id_ for id_ in wanted if id_ not in cached.rows]:
@@ -66,25 +81,20 @@ class AccountHistory:
         if moved or unread:
             self.cache.write(name, vars(cached), {})
         sizes = _samples([cached.rows[id_] for id_ in wanted]).lengths.tolist()
-        keys = ((cached.times[id_], *size) for id_, size in zip(wanted, sizes, strict=True))
+        keys = ((walk.times[id_], *size) for id_, size in zip(wanted, sizes, strict=True))
         distinct = list(dict(zip(keys, wanted, strict=True)).values())
         rows = [cached.rows[id_] for id_ in distinct]
         return EarlierCommits(distinct, _samples(rows), int(sum(row[0] for row in rows)))
 
-    def _follow(self, cached: _CachedCommits, tips: list[str]) -> bool:
-        """Bring the cached commits to these tips, and tell whether they are new."""
-        if cached.tips == tips:
-            return False
-        present = set(self.clone.between([], [*cached.tips, *tips], "--no-walk"))
-        if not present.issuperset(cached.tips):
-            cached.tips, cached.times = [], {}
-        for id_ in self.clone.authored(self.author, tips, cached.tips):
-            cached.times.pop(id_, None)
-        new = read_records(self.clone.git, self.clone.authored(self.author, cached.tips, tips))
-        cached.times.update((record.id, record.author.time) for record in new)
-        cached.rows = {id_: row for id_, row in cached.rows.items() if id_ in cached.times}
-        cached.tips = [tip for tip in tips if tip in present]
-        return True
+    def _follow(self, walk: _Walk, tips: Sequence[str]) -> _Walk:
+        """The walk, brought to these tips."""
+        present = set(self.clone.between([], [*walk.tips, *tips], "--no-walk"))
+        old, times = walk if present.issuperset(walk.tips) else _Walk([], {})
+        gone = set(self.clone.authored(self.author, tips, old))
+        new = read_records(self.clone.git, self.clone.authored(self.author, old, tips))
+        times = {id_: time for id_, time in times.items() if id_ not in gone}
+        times.update((record.id, record.author.time) for record in new)
+        return _Walk(sorted(present.intersection(tips)), times)
 
 
 def _samples(rows: Iterable[list[float]]) -> ScoredSamples:
@@ -94,5 +104,8 @@ def _samples(rows: Iterable[list[float]]) -> ScoredSamples:
 def _parse(archive: Archive) -> _CachedCommits:
     kept = archive.document
     _samples(kept["rows"].values())
-    times = {id_: int(time) for id_, time in kept["times"].items()}
-    return _CachedCommits(list(map(str, kept["tips"])), times, kept["rows"], kept["basis"])
+    local, remote = (
+        _Walk(list(map(str, tips)), {id_: int(time) for id_, time in times.items()})
+        for tips, times in kept["walks"]
+    )
+    return _CachedCommits([local, remote], kept["rows"], kept["basis"])
