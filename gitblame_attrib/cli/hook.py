@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from gitblame_attrib.cli import guard_options
 from gitblame_attrib.cli import options as shared
 from gitblame_attrib.errors import InputError
 from gitblame_attrib.git.clone import Clone
+from gitblame_attrib.git.outgoing import read_outgoing
+from gitblame_attrib.guard.hooks.arguments import message_file, pushed
 from gitblame_attrib.guard.hooks.folder import CHECKING_HOOKS, HOOKS
 from gitblame_attrib.guard.hooks.installation import Hooks, hook_status
 from gitblame_attrib.guard.hooks.upkeep import is_run_twice, keep_hooks_alive
@@ -19,6 +22,7 @@ from gitblame_attrib.guard.scrub.dates import PRECISIONS, TIME_SETTING, redate_h
 from gitblame_attrib.output.guard import check_lines, print_lines
 from gitblame_attrib.output.hooks import status_lines
 from gitblame_attrib.output.text import print_json, print_notes
+from gitblame_attrib.workers import Workers
 
 if TYPE_CHECKING:
     from gitblame_attrib.guard.context import RepositoryContext
@@ -105,18 +109,30 @@ def run(stage: str, arguments: tuple[str, ...]) -> None:
     elif stage not in CHECKING_HOOKS:
         redate_head(clone, after_merge=stage == "post-merge")
     elif not is_run_twice(stage):
-        _check(stage, arguments)
+        _check(clone, stage, arguments)
 
 
-def _check(stage: str, arguments: tuple[str, ...]) -> None:
+def _open_context() -> "RepositoryContext":
     from gitblame_attrib.guard.context import RepositoryContext
-    from gitblame_attrib.guard.hooks.running import message_file, run_hook
 
-    context = RepositoryContext.open()
-    result, stopped = run_hook(context, stage, arguments, _read_stdin)
+    return RepositoryContext.open()
+
+
+def _check(clone: Clone, stage: str, arguments: tuple[str, ...]) -> None:
+    if stage == "pre-push":  # the remote answers while the profile is loaded
+        asking = partial(read_outgoing, clone, pushed(clone, arguments, _read_stdin))
+        context, outgoing = Workers().together(_open_context, asking)
+    else:
+        context, outgoing = _open_context(), None
+    from gitblame_attrib.guard.hooks.running import before_commit, before_push
+
+    message = message_file(arguments) if stage == "commit-msg" else None
+    result, stopped = (
+        before_push(context, outgoing) if outgoing else before_commit(context, message)
+    )
     print_lines(check_lines(result, stage, stopped))
-    if result.style_stops and (stage == "commit-msg" or (stage == "pre-push" and stopped)):
-        _advise(context, result, message_file(arguments) if stage == "commit-msg" else None)
+    if result.style_stops and (message or (outgoing and stopped)):
+        _advise(context, result, message)
     if stopped:
         raise click.exceptions.Exit(guard_options.STOPPED)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from gitblame_attrib.corpus.options import Options
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.git.outgoing import Outgoing, Push, read_outgoing
+from gitblame_attrib.git.outgoing import Outgoing
 from gitblame_attrib.git.records import Record, Stamp, read_records
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.leaks.accepted import accepted_ids, split_accepted
@@ -87,10 +87,9 @@ def find_giveaways(context: RepositoryContext, records: Sequence[Record]) -> lis
     return split_accepted(context.profile.path, [*findings.leaks, *in_tags])[0]
 
 
-def check_push(context: RepositoryContext, push: Push) -> Check:
+def check_push(context: RepositoryContext, outgoing: Outgoing) -> Check:
     """Giveaways in all that the remote lacks; style in the pseudonym's unpublished commits."""
     clone, findings = context.clone, _Findings(giveaways := context.giveaways())
-    outgoing = read_outgoing(clone, push)
     pseudonyms = {r.author.address for r in outgoing.fresh if r.committer[:2] == r.author[:2]}
     pseudonyms |= giveaways.pseudonyms
     own = [each for each in outgoing.fresh if each.author.address in pseudonyms] or outgoing.fresh

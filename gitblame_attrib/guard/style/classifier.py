@@ -47,6 +47,8 @@ class StyleClassifier:
     adaptations: Mapping[str, Adaptation] = field(default_factory=dict)
     held_out: Sequence[int] = ()
     """Those of the adaptations' authors who are the one whose samples are checked."""
+    _similarity: dict[Sample, float] = field(default_factory=dict, init=False, repr=False)
+    """A warning and its advice ask about the same texts several times."""
 
     @cached_property
     def ranker(self) -> Ranker:
@@ -64,7 +66,9 @@ class StyleClassifier:
 
     def similarity(self, samples: Sequence[Sample]) -> Reals:
         """Of each sample's text to the author's; 0 is the reference authors' average."""
-        return self.ranker.similarity(self.score(samples))
+        if new := [each for each in dict.fromkeys(samples) if each not in self._similarity]:
+            self._similarity.update(zip(new, self.ranker.similarity(self.score(new)), strict=True))
+        return np.array([self._similarity[each] for each in samples], float)
 
     def verdict(self, samples: Sequence[Sample]) -> Verdict:
         """The verdict on the samples as one whole."""
