@@ -89,8 +89,15 @@ class Workers:
         self, job: Callable[[Item], Result], items: Sequence[Item], label: str = ""
     ) -> list[Result]:
         """As `map`, for a job that holds the GIL. What it changes is lost, all but its result."""
+        return list(self.each_in_processes(job, items, label))
+
+    def each_in_processes(
+        self, job: Callable[[Item], Result], items: Sequence[Item], label: str = ""
+    ) -> Iterator[Result]:
+        """Those results as they come, in order. They must be taken to the end."""
         if min(self.count, len(items)) < 2 or not _can_fork():
-            return self.map(job, items, label)
+            yield from self.map(job, items, label)
+            return
         from gitblame_attrib.forking import run_in_forks
 
         def alone(item: Item) -> Result:
@@ -98,7 +105,7 @@ class Workers:
             return job(item)
 
         with closing(run_in_forks(alone, items, min(self.count, len(items)))) as results:
-            return list(self.counting(results, len(items), label))
+            yield from self.counting(results, len(items), label)
 
     def spread(
         self, job: Callable[[Item], Result], items: Sequence[Item], label: str

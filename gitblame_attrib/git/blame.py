@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from gitblame_attrib.git.blamer import BlameEntry, Blamer, first_lines
 from gitblame_attrib.git.file_history import FileHistories, read_diffs
+from gitblame_attrib.git.patch_store import PatchStore
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.notebook import as_source
 from gitblame_attrib.text import split_lines
@@ -62,15 +63,19 @@ def blame_files(
     ignored: Collection[str],
     workers: Workers,
     histories: FileHistories | None = None,
+    store: PatchStore | None = None,
 ) -> dict[str, BlamedFile | None]:
-    """Blame each file, through re-spacing and ignored commits. None where an object is missing."""
+    """Blame each file, through re-spacing and ignored commits. None where an object is missing.
+
+    The store gets patches that were made on the way.
+    """
     contents = repository.contents(repository.files[path] for path in paths)
     lines = {p: split_lines(as_source(p, contents.get(repository.files[p], b""))) for p in paths}
     del contents
     if not histories and len(paths) >= _MANY_FILES:
         parents = repository.parents([repository.revision])
         histories = FileHistories(parents, read_diffs(repository, parents, workers))
-    blamer = Blamer(repository, ignored, histories)
+    blamer = Blamer(repository, ignored, histories, store)
 
     def blame_batch(batch: Sequence[str]) -> list[list[BlameEntry] | None]:
         found = blamer.blame([(repository.revision, path) for path in batch], _MOST_RENAMES)
@@ -92,6 +97,8 @@ def blame_files(
         lambda value: list(starmap(BlameEntry, marshal.loads(value))),
     )
     blamed = workers.cached(blame, paths, codec)
+    if store:
+        store.flush()
     return {
         path: None if entries is None else BlamedFile(path, lines[path], entries)
         for path, entries in zip(paths, blamed, strict=True)

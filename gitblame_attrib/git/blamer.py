@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from gitblame_attrib.git.command import GitError, unparsed
 from gitblame_attrib.git.file_history import FileHistories, ReducedHistory
+from gitblame_attrib.git.patch_store import PatchStore
 from gitblame_attrib.git.patches import unquote_path
 from gitblame_attrib.git.replay import ENDLESS, Run, replay
 from gitblame_attrib.git.repository import Repository, as_lines
@@ -34,8 +35,13 @@ class BlameEntry(NamedTuple):
 
 class Blamer:
     def __init__(
-        self, repository: Repository, ignored: Collection[str], histories: FileHistories | None
+        self,
+        repository: Repository,
+        ignored: Collection[str],
+        histories: FileHistories | None,
+        store: PatchStore | None,
     ) -> None:
+        self._store = store
         self._git, self._histories, self._ignored = repository.git, histories, set(ignored)
         ignore_list = self._git.folder / "ignored-commits"
         ignore_list.write_bytes(as_lines(ignored))
@@ -70,7 +76,7 @@ class Blamer:
         }
         found = {place: self._ask_git(*place) for place in {*starts} - histories.keys()}
         files = [(each, self._versions_needed(id_, each)) for (id_, _), each in histories.items()]
-        replayed, renamed = replay(self._git, files), {}
+        replayed, renamed = replay(self._git, files, self._store), {}
         for (place, history), runs in zip(histories.items(), replayed, strict=True):
             found[place] = entries = self._with_git(*place, history, runs)
             renamed[place] = {each[:2] for each in entries if each.commit in history.exits}

@@ -86,15 +86,17 @@ def versions_in(raw: str) -> list[FileVersion]:
 
 
 def commit_patches(
-    git: Git, commits: Sequence[str], pathspecs: Sequence[str] = (), *, textconv: bool = False
+    git: Git,
+    commits: Sequence[str],
+    pathspecs: Sequence[str] = (),
+    options: Sequence[str] = PATCH_OPTIONS,
 ) -> Iterator[bytes]:
-    """For commits as in `commit_diffs`, one by one. Only a private view may use `textconv`."""
+    """For commits as in `commit_diffs`, one by one."""
     if not commits:
         return
-    options = *PATCH_OPTIONS, *["--textconv"] * textconv, "--", *pathspecs
     parts: list[bytes] = []
     started = 0
-    for block in git.blocks(*_DIFF_TREE, *options, stdin=as_lines(commits)):
+    for block in git.blocks(*_DIFF_TREE, *options, "--", *pathspecs, stdin=as_lines(commits)):
         rest, *starts = _COMMIT_LINE.split(b"\n" + block)
         parts.append(rest[1:])
         for start in starts:

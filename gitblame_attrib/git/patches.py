@@ -15,6 +15,9 @@ PATCH_OPTIONS = (
     *("--no-color", "--src-prefix=a/", "--dst-prefix=b/", "--ignore-submodules"),
 )
 """The options that give a patch in the form read here, whatever the config says."""
+AS_BLAME_COMPARES = (*PATCH_OPTIONS, "--unified=0", "-w")
+_NEAR = 6
+"""Under PATCH_OPTIONS, changes with up to so many lines between them are one hunk."""
 
 # Every line of content carries a prefix, so none can look like the start of a file or a hunk.
 _FILE_START = b"\ndiff --git "
@@ -32,6 +35,8 @@ class Hunk:
     """Runs of added lines, each with the number of its first line."""
     removed: list[bytes] = field(default_factory=list)
     unchanged: list[bytes] = field(default_factory=list)
+    span: range = range(0)
+    """The numbers of its lines in the new file."""
 
 
 @dataclass(slots=True)
@@ -40,6 +45,7 @@ class FilePatch:
     hunks: list[Hunk]
     size: int = 0
     """Of the patch, in bytes."""
+    is_new: bool = False
 
 
 def parse_patch(patch: bytes) -> Iterator[FilePatch]:
@@ -58,15 +64,31 @@ def parse_patch(patch: bytes) -> Iterator[FilePatch]:
 def parse_file(path: str, patch: bytes) -> FilePatch:
     """One file's patch. Its header is passed over."""
     patch = patch.replace(b"\r\n", b"\n").removesuffix(b"\n").removesuffix(b"\r")
-    return FilePatch(path, list(map(parse_hunk, patch.split(_HUNK_START)[1:])), len(patch))
+    header, *hunks = patch.split(_HUNK_START)
+    return FilePatch(path, list(map(parse_hunk, hunks)), len(patch), b"\nnew file mode " in header)
+
+
+def regrouped(file: FilePatch) -> FilePatch:
+    """A patch without context, in the hunks that it would have with it. Its own are used up."""
+    hunks: list[Hunk] = []
+    for hunk in file.hunks:
+        if hunks and hunk.span.start - (last := hunks[-1]).span.stop <= _NEAR:
+            last.added += hunk.added
+            last.removed += hunk.removed
+            last.span = range(last.span.start, hunk.span.stop)
+        else:
+            hunk.unchanged = [] if file.is_new else [b"..."]  # there are some
+            hunks.append(hunk)
+    return FilePatch(file.path, hunks, file.size, file.is_new)
 
 
 def parse_hunk(text: bytes) -> Hunk:
     """`text` starts behind the "@@ -" of the hunk's header."""
     if not (ranges := HUNK_RANGES.match(text)):
         raise unparsed("diff")
-    number = int(ranges["first"])
-    hunk = Hunk()
+    number, length = int(ranges["first"]), int(ranges["new"] or 1)
+    first = number + (not length)  # an empty range names the line before it
+    hunk = Hunk([], [], [], range(first, first + length))
     for run in _RUN.findall(text):
         start = run[:2]
         lines = run[2:].split(start)
@@ -80,7 +102,7 @@ def parse_hunk(text: bytes) -> Hunk:
         else:
             hunk.unchanged += lines
         number += len(lines)
-    if number < int(ranges["first"]) + int(ranges["new"] or 1):
+    if length and number < hunk.span.stop:
         raise unparsed("diff")
     return hunk
 

@@ -14,11 +14,13 @@ import numpy as np
 from gitblame_attrib.git.blob_diffs import blob_patches
 from gitblame_attrib.git.command import Git
 from gitblame_attrib.git.file_history import ReducedHistory
+from gitblame_attrib.git.patch_store import PatchStore
+from gitblame_attrib.git.patches import AS_BLAME_COMPARES
 
 Run = tuple[str, int, int]
 """A commit, the number of a line in its version, and how many lines follow from there."""
 
-_AS_BLAME_COMPARES = ("--patch", "--unified=0", "-w", "--indent-heuristic", "--text")
+_MOST_KEPT_BYTES = 256 << 20
 _RANGES = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 _LINE_BITS = 32
 ENDLESS = 1 << _LINE_BITS
@@ -32,11 +34,12 @@ The length of a first version is not known, so the lines behind the last one cou
 
 
 def replay(
-    git: Git, files: Sequence[tuple[ReducedHistory, Set[str]]]
+    git: Git, files: Sequence[tuple[ReducedHistory, Set[str]]], store: PatchStore | None
 ) -> Iterator[dict[str, list[Run]]]:
     """For each file, the blame of its versions in the commits that are named with it.
 
     A commit that may rename the file keeps all lines. The last run of a version has no end.
+    The patches are added to the store while it is not too large.
     """
     pairs = [
         (history.blobs[parent], history.blobs[commit])
@@ -44,7 +47,14 @@ def replay(
         for commit, parents in _compared(history)
         for parent in parents
     ]
-    patches = blob_patches(git, pairs, _AS_BLAME_COMPARES)
+
+    def kept() -> Iterator[bytes]:
+        for pair, patch in zip(pairs, blob_patches(git, pairs, AS_BLAME_COMPARES), strict=True):
+            if store and store.size < _MOST_KEPT_BYTES:
+                store.add(pair, patch)
+            yield patch
+
+    patches = kept()
     for history, wanted in files:
         versions, commits = _follow(history, wanted, patches), list(history.parents)
         yield {commit: _runs(versions[commit], commits) for commit in wanted}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import groupby
 
 from gitblame_attrib.corpus.filters import left_out
@@ -27,6 +27,7 @@ from gitblame_attrib.corpus.history.hunks import CommitChange, ignored_commits, 
 from gitblame_attrib.corpus.history.put_back import drop_put_back, find_put_back
 from gitblame_attrib.git.blame import BlamedFile, Origin, blame_files, join_runs
 from gitblame_attrib.git.file_history import FileHistories, read_diffs
+from gitblame_attrib.git.patch_store import PatchStore
 from gitblame_attrib.git.repository import Repository
 from gitblame_attrib.snippet import CODE, Snippet
 from gitblame_attrib.workers import Workers
@@ -144,17 +145,18 @@ class Evidence:
         source = {path: self.repository.files[path] for path in self.languages}
         self._check_files(source)
         wanted = [path for path in source if path not in self.left_out.files]
-        blamed = blame_files(
-            self.repository, wanted, self.ignored, self.workers, self._file_histories()
-        )
+        with PatchStore.open(self.repository.git.folder) as patches:
+            blamed = blame_files(
+                self.repository, wanted, self.ignored, self.workers, self._file_histories(), patches
+            )
+            files = [file for file in blamed.values() if file]
+            owners = {entry.commit for file in files for entry in file.entries}
+            reasons = {id_: self.why_not_own(c) for id_, c in self.commits.items() if id_ in owners}
+            owned: dict[str, list[tuple[Snippet, BlamedFile]]] = {
+                id_: [] for id_, reason in reasons.items() if not reason
+            }
+            dropped = _dropped_lines(self._read_new(list(owned), patches))
         self.left_out.files.update((path, left_out.MISSING) for path in wanted if not blamed[path])
-        files = [file for file in blamed.values() if file]
-        owners = {entry.commit for file in files for entry in file.entries}
-        reasons = {id_: self.why_not_own(c) for id_, c in self.commits.items() if id_ in owners}
-        owned: dict[str, list[tuple[Snippet, BlamedFile]]] = {
-            id_: [] for id_, reason in reasons.items() if not reason
-        }
-        dropped = self._dropped_lines(list(owned))
         for file in files:
             language = self.languages[file.path]
             for (commit, reason), run in join_runs(_with_reasons(file, reasons, dropped)):
@@ -165,30 +167,25 @@ class Evidence:
                     owned[commit].append((snippet, file))
         return owned
 
-    def _dropped_lines(self, commits: Sequence[str]) -> _DroppedLines:
-        found: _DroppedLines = defaultdict(dict)
-        for id_, read in self._read_changes(commits).items():
-            for path, first, lines, reason in read.change.dropped:
-                found[id_, path].update(dict.fromkeys(range(first, first + lines), reason))
-        return found
-
     def _read_changes(self, commits: Sequence[str]) -> dict[str, CommitChange]:
-        unread = [id_ for id_ in commits if id_ not in self._changes]
-        # Neighbours in history share the objects that git unpacks.
-        unread.sort(key=self.generation.__getitem__)
-        if unread:
-            asked = list(map(self.commits.__getitem__, unread))
-            read, earlier = self.workers.together(
-                partial(
-                    read_changes, self.repository, asked, self.paths, self.workers, self._diffs
-                ),
-                lambda: self._put_back,
-            )
-            self._changes.update(read)
-            self._drop_starter_code(read)
-            changes = {id_: each.change for id_, each in read.items()}
-            drop_put_back(self.repository, changes, earlier)
+        self._changes |= self._read_new([id_ for id_ in commits if id_ not in self._changes])
         return {id_: self._changes[id_] for id_ in commits}
+
+    def _read_new(
+        self, ids: Sequence[str], of_blame: PatchStore | None = None
+    ) -> dict[str, CommitChange]:
+        if not ids:
+            return {}
+        # Neighbours in history share the objects that git unpacks.
+        commits = [self.commits[id_] for id_ in sorted(ids, key=self.generation.__getitem__)]
+        read = read_changes(
+            self.repository, commits, self.paths, self.workers, self._diffs, of_blame
+        )
+        self._drop_starter_code(read)
+        drop_put_back(
+            self.repository, {id_: each.change for id_, each in read.items()}, self._put_back
+        )
+        return read
 
     def _drop_starter_code(self, read: Mapping[str, CommitChange]) -> None:
         files = [
@@ -234,6 +231,14 @@ class Evidence:
         self.left_out.files.update(
             reasons_to_leave_out(self.repository, new, self.paths, self.workers)
         )
+
+
+def _dropped_lines(changes: Mapping[str, CommitChange]) -> _DroppedLines:
+    found: _DroppedLines = defaultdict(dict)
+    for id_, read in changes.items():
+        for path, first, lines, reason in read.change.dropped:
+            found[id_, path].update(dict.fromkeys(range(first, first + lines), reason))
+    return found
 
 
 def _with_reasons(
