@@ -66,11 +66,17 @@ class Workers:
         self, job: Callable[[Item], Result], items: Sequence[Item], label: str = ""
     ) -> list[Result]:
         """The results, in the order of the items. Without a label, no progress is shown."""
+        return list(self._each_in_threads(job, items, label))
+
+    def _each_in_threads(
+        self, job: Callable[[Item], Result], items: Sequence[Item], label: str
+    ) -> Iterator[Result]:
         if min(self.count, len(items)) < 2:
-            return [job(item) for item in self.counting(items, len(items), label)]
+            yield from self.counting(map(job, items), len(items), label)
+            return
         pool = ThreadPoolExecutor(self.count)
         try:
-            return list(self.counting(pool.map(job, items), len(items), label))
+            yield from self.counting(pool.map(job, items), len(items), label)
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -96,7 +102,7 @@ class Workers:
     ) -> Iterator[Result]:
         """Those results as they come, in order. They must be taken to the end."""
         if min(self.count, len(items)) < 2 or not _can_fork():
-            yield from self.map(job, items, label)
+            yield from self._each_in_threads(job, items, label)
             return
         from gitblame_attrib.forking import run_in_forks
 

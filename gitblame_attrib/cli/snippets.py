@@ -45,6 +45,6 @@ def command(
         run_input=run_input,
         options=options,
     )
-    write_table(result, output)
+    write_table(result, output, options.workers)
     print(printable(f"Wrote {count(len(result.rows), 'snippet')}: {output}"))
     print_notes([*left_out_lines(result.left_out), *result.notes])

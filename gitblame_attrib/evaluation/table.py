@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -115,7 +115,9 @@ def snippets(
         masker = Masker(sorted(names))
         samples = [each for each, _ in found]
         runs = runner.run_all(samples, masker, options.workers) if runner else []
-        measures = [{**each} for each in measure_each(samples, masker, options.workers)]
+        measures = cast(
+            list[dict[str, float | None]], measure_each(samples, masker, options.workers)
+        )
         for own, of_run in zip(measures, with_missing_values(runs), strict=False):
             own.update(of_run)
         notes = notes + run_notes(runs)

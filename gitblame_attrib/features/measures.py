@@ -79,7 +79,8 @@ def measure_each(samples: Sequence[Sample], masker: Masker, workers: Workers) ->
     distinct = list(dict.fromkeys(keys))
     batches = workers.spread(_measure_batch, list(chunks(distinct, _AT_ONCE)), "Measuring style")
     found = dict(zip(distinct, chain.from_iterable(batches), strict=True))
-    return [found[key] for key in keys]
+    unused = found.copy()
+    return [unused.pop(key) if key in unused else found[key].copy() for key in keys]
 
 
 def _measure_batch(texts: Sequence[tuple[bytes, str, tuple[Name, ...]]]) -> list[Measures]:

@@ -17,7 +17,7 @@ from gitblame_attrib.workers import Codec, Workers
 
 _MANY_FILES = 8
 """For fewer, listing the whole history costs more than it saves."""
-_FILES_AT_ONCE = 40
+_FILES_AT_ONCE = 80
 _MOST_RENAMES = 50
 
 Label = TypeVar("Label")

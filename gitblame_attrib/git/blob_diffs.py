@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from gitblame_attrib.git.command import Git, unparsed
 
@@ -17,7 +19,7 @@ def blob_patches(git: Git, pairs: Sequence[BlobPair], options: Sequence[str]) ->
     """
     if not pairs:
         return
-    trees = [_write_tree(git, blobs) for blobs in zip(*pairs, strict=True)]
+    trees = _write_trees(git, pairs)
     parts: list[bytes] = []
     number = 0
     for block in git.blocks("diff-tree", *options, "--no-renames", *trees, stdin=b""):
@@ -26,17 +28,23 @@ def blob_patches(git: Git, pairs: Sequence[BlobPair], options: Sequence[str]) ->
             raise unparsed("diff-tree")
         parts.append(rest[1:])
         for name, start in zip(starts[::2], starts[1::2], strict=True):
-            if not number <= int(name) < len(pairs):
+            if not number <= int(name) <= len(pairs):
                 raise unparsed("diff-tree")
             for _ in range(int(name) - number):  # git is silent where it finds no difference
                 yield b"".join(parts)
                 parts = []
             parts, number = [start], int(name)
-    yield b"".join(parts)
-    yield from [b""] * (len(pairs) - number - 1)
+    if number < len(pairs):
+        raise unparsed("diff-tree")
 
 
-def _write_tree(git: Git, blobs: Sequence[str | None]) -> str:
-    rows = (b"100644 %09d\0%b" % (n, bytes.fromhex(blob)) for n, blob in enumerate(blobs) if blob)
-    written = git.run("hash-object", "-t", "tree", "-w", "--stdin", stdin=b"".join(rows))
-    return written.decode().strip()
+def _write_trees(git: Git, pairs: Sequence[BlobPair]) -> list[str]:
+    """One more file changes only its mode. Its patch shows that git has come to the end."""
+    last = pairs[0][0] or pairs[0][1]
+    with TemporaryDirectory(dir=git.folder) as folder:
+        files = [Path(folder, name) for name in ("old", "new")]
+        for file, blobs, mode in zip(files, zip(*pairs, strict=True), (644, 755), strict=True):
+            rows = [(644, *row) for row in enumerate(blobs)] + [(mode, len(pairs), last)]
+            entries = (b"100%d %09d\0%b" % (m, n, bytes.fromhex(id_)) for m, n, id_ in rows if id_)
+            file.write_bytes(b"".join(entries))
+        return git.line("hash-object", "-t", "tree", "-w", "--no-filters", *map(str, files)).split()

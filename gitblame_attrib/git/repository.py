@@ -33,6 +33,7 @@ bare = true
 attributesFile = /dev/null
 # Each git process is short-lived, and would spend longer filling a larger cache than it saves.
 deltaBaseCacheLimit = 24m
+looseCompression = 0
 [advice]
 graftFileDeprecated = false
 [extensions]

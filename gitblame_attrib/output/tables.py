@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from importlib.util import find_spec
 from itertools import repeat
@@ -11,11 +11,15 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from gitblame_attrib.errors import InputError
-from gitblame_attrib.evaluation.table import COLUMNS, Snippets, cells_of, rounded
+from gitblame_attrib.evaluation.table import COLUMNS, SnippetRow, Snippets, cells_of, rounded
 from gitblame_attrib.storage import outputs
+from gitblame_attrib.workers import Workers
 
 _FORMATS = (".csv", ".jsonl", ".parquet")
 _FORMULA = re.compile(r"'|\s*[=+\-@]")
+_CELLS_AT_ONCE = 1_000_000
+_Measures = Mapping[str, float | None]
+_Line = Callable[[SnippetRow, _Measures], str]
 
 
 def require_format(path: Path) -> None:
@@ -27,44 +31,58 @@ def require_format(path: Path) -> None:
         raise InputError("Parquet needs pyarrow; `pip install pyarrow`, or write .csv or .jsonl.")
 
 
-def write_table(result: Snippets, path: Path) -> None:
+def write_table(result: Snippets, path: Path, workers: Workers | None = None) -> None:
     require_format(path)
     with outputs.writing(path, outputs.TABLE) as stream:
-        match path.suffix.lower():
-            case ".csv":
-                stream.writelines(map(str.encode, _csv_lines(result)))
-            case ".jsonl":
-                stream.writelines(map(str.encode, _json_lines(result)))
-            case _:
-                result.to_frame().to_parquet(stream, index=False)
+        if path.suffix.lower() == ".parquet":
+            result.to_frame().to_parquet(stream, index=False)
+            return
+        names, is_csv = result.measure_names, path.suffix.lower() == ".csv"
+        lines = (_csv_lines if is_csv else _json_lines)(names)
+        stream.write(_csv_line([*COLUMNS, *names]).encode() * is_csv)
+
+        def text(rows: slice) -> bytes:
+            measures = result.measures[rows] if result.measures else repeat({})
+            return "".join(map(lines, result.rows[rows], measures)).encode()
+
+        step = _CELLS_AT_ONCE // (len(names) + 10 * len(COLUMNS))
+        parts = [slice(start, start + step) for start in range(0, len(result.rows), step)]
+        stream.writelines((workers or Workers()).each_in_processes(text, parts, "Writing"))
 
 
-def _csv_lines(result: Snippets) -> Iterator[str]:
-    line = csv.writer(SimpleNamespace(write=str)).writerow  # gives back what `write` does
-    yield line([*COLUMNS, *result.measure_names])
-    ends = _measure_cells(result, lambda _, value: "," if value is None else f",{value}")
-    for row, end in zip(result.rows, ends, strict=True):
-        yield f"{line(map(_as_text, cells_of(row)))[:-2]}{end}\r\n"
+def _csv_lines(names: Sequence[str]) -> _Line:
+    end = _measure_cells(names, lambda _, value: "," if value is None else f",{value}")
+    return lambda row, own: f"{_csv_line(map(_as_text, cells_of(row)))[:-2]}{end(own)}\r\n"
 
 
-def _json_lines(result: Snippets) -> Iterator[str]:
+def _json_lines(names: Sequence[str]) -> _Line:
     encode = json.JSONEncoder(separators=(",", ":")).encode
-    ends = _measure_cells(result, lambda name, value: f",{encode(name)}:{encode(value)}")
-    for row, end in zip(result.rows, ends, strict=True):
-        yield f"{encode(dict(zip(COLUMNS, cells_of(row), strict=True)))[:-1]}{end}}}\n"
+    end = _measure_cells(names, lambda name, value: f",{encode(name)}:{encode(value)}")
+
+    def line(row: SnippetRow, own: _Measures) -> str:
+        return f"{encode(dict(zip(COLUMNS, cells_of(row), strict=True)))[:-1]}{end(own)}}}\n"
+
+    return line
 
 
-def _measure_cells(result: Snippets, cell: Callable[[str, float | None], str]) -> Iterator[str]:
-    """The end of each line. Nearly all cells are zeros or repeats, and are spelled only once."""
-    if not result.measures:
-        yield from repeat("", len(result.rows))
-        return
+def _measure_cells(
+    names: Sequence[str], cell: Callable[[str, float | None], str]
+) -> Callable[[_Measures], str]:
+    """Gives the end of a line. Nearly all cells are zeros or repeats, and are spelled only once."""
     spell = lru_cache(1 << 16)(lambda name, value: cell(name, rounded(value)))
-    zeros = {name: cell(name, 0.0) for name in result.measure_names}
-    for own in result.measures:
+    places, zeros = {name: n for n, name in enumerate(names)}, [cell(name, 0.0) for name in names]
+
+    def end(own: _Measures) -> str:
         cells = zeros.copy()
-        cells.update(zip(own, map(spell, own, own.values()), strict=True))
-        yield "".join(cells.values())
+        for name, value in own.items():
+            cells[places[name]] = spell(name, value)
+        return "".join(cells)
+
+    return end
+
+
+def _csv_line(cells: Iterable[object]) -> str:
+    return str(csv.writer(SimpleNamespace(write=str)).writerow(cells))  # what `write` gives back
 
 
 def _as_text(cell: object) -> object:

@@ -54,7 +54,7 @@ def test_the_projects_own_lines_are_all_read_or_counted(repo):
         ("--raw", "d"),
         ("--patch", "s/^diff --git/diff/"),
         ("--patch", "/^+int/d"),
-        ("--ignore-submodules --no-renames", "d"),
+        ("-w --no-renames", "d"),
         ("ls-tree", "s/\\x00/ /g"),
         ("cat-file", "s/$/ x/"),
     ],

@@ -9,7 +9,6 @@ from operator import attrgetter
 
 from gitblame_attrib.corpus.filters.paths import why_not_loaded
 from gitblame_attrib.git.blob_diffs import blob_patches
-from gitblame_attrib.git.command import unparsed
 from gitblame_attrib.git.diffs import DiffEntry, commit_patches
 from gitblame_attrib.git.patch_store import PatchStore
 from gitblame_attrib.git.patches import (
@@ -69,8 +68,6 @@ class SourcePatches:
         with ExitStack() as stack:
             new = stack.enter_context(PatchStore.open(git.folder))
             for pair, patch in zip(pairs, blob_patches(git, pairs, self._options), strict=True):
-                if not patch and pair[0] != pair[1] and not self.of_blame:
-                    raise unparsed("diff-tree")
                 new.add(pair, patch)
             new.flush()
             read_new, read_known = (
