@@ -53,13 +53,18 @@ class FittedClassifier:
             for fit, span in zip(self.cohorts, spans, strict=True)
             if len(rows := np.flatnonzero((span.start <= columns) & (columns < span.stop)))
         ]
+
+        def compared(own: tuple[CohortFit, Indices, Indices]) -> tuple[LogRatios, Mask]:
+            fit, _, places = own
+            scored_by, first = partial(self._scored_by, fit, places), fit.firsts[places]
+            return compare_shortlisted(
+                classifier, scored_by, first.sources, first.authors, channels
+            )
+
         with one_thread_for_sums():
-            for fit, rows, places in asked:
-                scored_by, own = partial(self._scored_by, fit, places), fit.firsts[places]
-                found, exact[rows] = compare_shortlisted(
-                    classifier, scored_by, own.sources, own.authors, channels
-                )
-                forward[:, rows] = found.values
+            results = self.workers.each_in_processes(compared, asked, "Comparing")
+            for (_, rows, _), (found, is_exact) in zip(asked, results, strict=True):
+                forward[:, rows], exact[rows] = found.values, is_exact
             # A column that was asked about has been compared already.
             reverse[:, :, columns] = forward[:, :, columns].transpose(0, 2, 1)
             for (fit, rows, places), (other, span) in product(

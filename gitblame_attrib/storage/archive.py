@@ -1,6 +1,8 @@
 """The file form of models and profiles: a zip of arrays and one JSON document, never pickle."""
 
 import json
+import os
+import weakref
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -150,13 +152,18 @@ def read_archive(path: Path, kind: FileKind) -> Iterator[Archive]:
 
 def kept_open(archive: Archive, path: Path, kind: FileKind) -> Opener:
     """For reading more of a file later. It stays open for as long as the result is in use."""
-    kept = replace(archive, document={}, _zip=zipfile.ZipFile(path))
+    stream, archive = path.open("rb"), replace(archive, document={})
+    kept = {os.getpid(): replace(archive, _zip=zipfile.ZipFile(stream))}
 
     @contextmanager
     def opener() -> Iterator[Archive]:
         with _reporting_damage(path, kind):
-            yield kept
+            if os.getpid() not in kept:  # a forked worker would share its place in the file
+                own = zipfile.ZipFile(f"/dev/fd/{stream.fileno()}")
+                kept[os.getpid()] = replace(archive, _zip=own)
+            yield kept[os.getpid()]
 
+    weakref.finalize(opener, stream.close)
     return opener
 
 
