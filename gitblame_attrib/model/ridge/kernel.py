@@ -34,8 +34,10 @@ def cosines_to(index: TfidfIndex, columns: Indices, new: Any, workers: Workers) 
             return np.asarray(left.toarray() @ right.toarray())
         return _sparse_product(left.tocsr(), right)
 
-    rare = np.array_split(np.flatnonzero(~frequent), 2)
-    parts = [*filter(len, rare), *_parts(np.flatnonzero(frequent))]
+    rare = np.flatnonzero(~frequent)
+    shares = np.cumsum(index.frequency[columns[rare]]) // max(_TERMS_AT_ONCE, result.size)
+    rare_parts = np.split(rare, np.flatnonzero(np.diff(shares)) + 1)
+    parts = [*filter(len, rare_parts), *_parts(np.flatnonzero(frequent))]
     for some in chunks(parts, workers.count):
         for each in workers.map(product, some):
             result += each
