@@ -34,6 +34,7 @@ _PEOPLE_TO_CHECK = 10
 """With fewer than this they do too, unless the trials clearly call for others."""
 DEFAULTS_FILE = "default_coefficients.json"
 _STEPS = (0, 0.125, 0.25, 0.5, 1)
+_MOST_ROUNDS, _FLAT = 100, 0.05
 _PENALTY = 0.3
 """On the size of each change, in units of its predictor's."""
 _MISLABELLED = 0.02
@@ -129,8 +130,6 @@ def fit_coefficients(
     table: Floats | Reals, trials: Trials, penalty: float, fixed: Reals | float = 0
 ) -> Reals:
     """The likeliest coefficients for log ratios of `fixed + table @ coefficients`."""
-    from scipy.optimize import minimize
-
     weights = trials.weights
     scale = np.sqrt(np.mean(table[trials.chances > 0] ** 2, axis=0)).clip(0.1)
     scaled = np.asarray(table / scale, float)
@@ -151,9 +150,17 @@ def fit_coefficients(
         squares = (flat.T * (stated * weights[:, None]).ravel()) @ flat
         return np.asarray(squares - (means.T * weights) @ means + penalty * np.eye(len(scale)))
 
-    start = np.zeros(len(scale))
-    found = minimize(loss, start, jac=True, hess=curvature, method="trust-exact", tol=0.05)
-    return np.asarray(found.x / scale)
+    # Newton's method. Importing SciPy's would take longer than all the fits of a report.
+    values = np.zeros(len(scale))
+    least, slope = loss(values)
+    for _ in range(_MOST_ROUNDS):
+        if np.linalg.norm(slope) < _FLAT:
+            break
+        step = np.linalg.solve(curvature(values), slope)
+        while (tried := loss(values - step))[0] > least:
+            step /= 2
+        values, (least, slope) = values - step, tried
+    return np.asarray(values / scale)
 
 
 def _share_of_change(trials: Trials, before: Reals, change: Reals) -> float:
@@ -176,10 +183,10 @@ def _share_of_change(trials: Trials, before: Reals, change: Reals) -> float:
 
 def _outcomes(trials: Trials, log_ratios: Reals) -> tuple[Reals, Reals, Reals]:
     """The candidates' probabilities, the same given each trial's label, and the label's own."""
-    from scipy.special import softmax
-
     with np.errstate(divide="ignore"):
-        stated = softmax(np.pad(np.log(trials.chances) + log_ratios, ((0, 0), (0, 1))), axis=1)
+        odds = np.pad(np.log(trials.chances) + log_ratios, ((0, 0), (0, 1)))
+    stated = np.exp(odds - odds.max(axis=1, keepdims=True))
+    stated /= stated.sum(axis=1, keepdims=True)
     fits_label = np.zeros(stated.shape)  # the last outcome is "nobody"
     fits_label[trials.stranger] = _MISLABELLED
     fits_label[np.arange(len(trials)), -trials.stranger.astype(int)] = 1
