@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import chdir
+from contextlib import chdir, contextmanager
 from itertools import product
 from pathlib import Path
 
@@ -46,6 +46,15 @@ def commands() -> Iterator[tuple[str, list[str], Callable[[], object]]]:
     asked = ["blame", file, "--model", model]
     yield "blame --model", asked, lambda: api.blame(file, model=model, **COLD)
     yield "verify", ["verify", first, second], lambda: api.verify(first, second, **COLD)
+    base = git("rev-list", "-1", "--first-parent", "--skip=10", "HEAD")
+    last_ten, earlier = f"{base}..HEAD", "../earlier-model"
+    yield "audit RANGE", ["audit", last_ten], lambda: api.audit(last_ten, **COLD)
+    if not Path(earlier).exists():
+        timed(*COMMAND, "train", ".", "--rev", base, "-o", earlier, stderr=subprocess.DEVNULL)
+    asked = ["audit", last_ten, "--model", earlier]
+    yield "audit RANGE --model", asked, lambda: api.audit(last_ten, model=earlier, **COLD)
+    since = f"{int(git('log', '-1', '--format=%as')[:4]) - 1}-01-01"
+    yield "audit --since", ["audit", "--since", since], lambda: api.audit(since=since, **COLD)
     yield "link", ["link", "."], lambda: api.link(".", **COLD)
     yield "evaluate", ["evaluate", "."], lambda: api.evaluate(".", **COLD)
     for more in ({}, {"history": True}, {"features": True}):
@@ -57,6 +66,22 @@ def commands() -> Iterator[tuple[str, list[str], Callable[[], object]]]:
     for name, call in (("check", api.check), ("advise", api.advise)):
         asked = [name, commit, "--profile", profile]
         yield f"{name} COMMIT", asked, lambda call=call: call(commit, profile=profile, **COLD)
+    with unpushed_commits(me):
+        yield "scrub", ["scrub", "--profile", profile], lambda: api.scrub(profile=profile)
+
+
+@contextmanager
+def unpushed_commits(author: str) -> Iterator[None]:
+    """Ten that carry the enrolled author's address, in a clone that is set up for a pseudonym."""
+    git("config", "user.name", "ghost")
+    git("config", "user.email", "ghost@synthetic.invalid")
+    start = git("rev-parse", "HEAD")
+    for number in range(10):
+        Path(name := f"unpushed_{number}.py").write_text(f"value = {number}\n")
+        git("add", name)
+        git("commit", "--quiet", f"--author=ghost <{author}>", "-m", f"Add value {number}")
+    yield
+    git("reset", "--quiet", "--hard", start)
 
 
 def main() -> None:
@@ -73,12 +98,17 @@ def main() -> None:
             with chdir(clone):
                 for name, arguments, call in commands():
                     if name.startswith(tuple(args.only or [""])):
+                        # Scrub takes no --no-cache.
+                        os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=scratch)
                         print(clone.parent.name, f"{name}:", measure(arguments, call), flush=True)
 
 
 def from_shell(arguments: list[str], _: Callable[[], object]) -> str:
-    stops = int(arguments[0] == "check")
-    cost = timed(*COMMAND, *arguments, "--no-cache", allowed=stops, stderr=subprocess.DEVNULL)[1]
+    stops, cold = (
+        int(arguments[0] in ("check", "audit")),
+        ["--no-cache"] * (arguments[0] != "scrub"),
+    )
+    cost = timed(*COMMAND, *arguments, *cold, allowed=stops, stderr=subprocess.DEVNULL)[1]
     return f"{cost['seconds']} s, {cost['gigabytes']} GB"
 
 

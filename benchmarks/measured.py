@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-COMMAND = (sys.executable, "-m", "gitblame_attrib")
+COMMAND = (sys.executable, "-P", "-m", "gitblame_attrib")
 
 
 def git(*args: object) -> str:
