@@ -3,45 +3,44 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkstemp
 from threading import Lock
-from typing import BinaryIO
 
 from gitblame_attrib.git.blob_diffs import BlobPair
 
+_BYTES_IN_MEMORY = 4 << 20
 
-@dataclass(frozen=True)
+
 class PatchStore:
-    _path: str
-    _file: BinaryIO
-    _places: dict[BlobPair, tuple[int, int]] = field(default_factory=dict)
-    _lock: Lock = field(default_factory=Lock)
+    """A context manager. All patches are added, and flushed, before any is read."""
 
-    @classmethod
-    @contextmanager
-    def open(cls, folder: Path) -> Iterator["PatchStore"]:
-        descriptor, path = mkstemp(dir=folder)
+    def __init__(self, folder: Path) -> None:
+        descriptor, self._path = mkstemp(dir=folder)
+        self._file, self._lock = os.fdopen(descriptor, "wb"), Lock()
+        self._patches: dict[BlobPair, bytes | tuple[int, int]] = {}
+        """The first ones themselves, and of the others the start and the size in the file."""
+        self.size = 0
+
+    def __enter__(self) -> "PatchStore":
+        return self
+
+    def __exit__(self, *_: object) -> None:
         try:
-            with os.fdopen(descriptor, "wb") as file:
-                yield cls(path, file)
+            self._file.close()
         finally:
-            os.unlink(path)
+            os.unlink(self._path)
 
     def __contains__(self, pair: BlobPair) -> bool:
-        return pair in self._places
-
-    @property
-    def size(self) -> int:
-        return self._file.tell()
+        return pair in self._patches
 
     def add(self, pair: BlobPair, patch: bytes) -> None:
         with self._lock:
-            self._places[pair] = self._file.tell(), self._file.write(patch)
+            self.size += len(patch)
+            is_kept = self.size <= _BYTES_IN_MEMORY
+            self._patches[pair] = patch if is_kept else (self._file.tell(), self._file.write(patch))
 
     def flush(self) -> None:
-        """After the last `add`, and before any reading."""
         self._file.flush()
 
     @contextmanager
@@ -50,8 +49,9 @@ class PatchStore:
         with open(self._path, "rb") as file:
 
             def read(pair: BlobPair) -> bytes:
-                start, size = self._places[pair]
-                file.seek(start)
-                return file.read(size)
+                if isinstance(found := self._patches[pair], bytes):
+                    return found
+                file.seek(found[0])
+                return file.read(found[1])
 
             yield read

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from repos import Repo, address
+from repos import Repo, address, python_code
 from synthetic import Author
 
 from gitblame_attrib import api
@@ -190,6 +190,16 @@ def test_respacing_keeps_the_first_author(two):
     two.commit("dev-3", {"a.c": "".join(f"  {line}  \n" for line in (ONE + TWO).splitlines())})
     assert [row[0] for row in owners(two.path)] == ["dev-1", "dev-2"]
     assert hunks(two.path) == BOTH
+
+
+def test_lines_that_move_past_respaced_ones_are_credited_to_nobody(repo):
+    """Blame keeps the long part in place, where a diff that sees spaces keeps the short one."""
+    long, short = python_code(1, 3), python_code(2, 1)
+    repo.commit("dev-1", {"a.py": long + short})
+    repo.commit("dev-2", {"a.py": short + "".join(f"\t{line}" for line in long.splitlines(True))})
+    table = api.snippets(repo.path)
+    assert [(row.author, row.first_line) for row in table.rows] == [(address("dev-1"), 5)]
+    assert table.left_out["lines"] == {"moved": 4}
 
 
 def test_rewrapping_is_credited_to_nobody(repo):

@@ -79,3 +79,18 @@ def test_every_line_has_the_origin_that_git_gives_it(tmp_path, seed, monkeypatch
         porcelain = repo.git("blame", "-w", "--line-porcelain", *options, "HEAD", "--", path)
         found = re.findall(r"(?ms)^([0-9a-f]{40}) (\d+) .*?^filename (\S+)$", porcelain)
         assert file.origins == [(commit, name, int(line)) for commit, line, name in found]
+
+
+def test_a_file_is_blamed_where_only_versions_without_a_line_left_are_missing(repo):
+    """Git stops when every line has its commit. The replay would go on to the first version."""
+    names = NAMES[: blame._MANY_FILES]
+    repo.commit("dev-1", {name: f"int first_{name};\n" for name in names})
+    lost = [repo.git("rev-parse", f"HEAD:{name}") for name in names[:2]]
+    repo.commit("dev-2", {names[0]: "int second;\n"})
+    last = repo.commit("dev-3", {name: f"int third_{name};\n" for name in names[:2]})
+    for blob in lost:
+        (repo.path / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    with open_repository(repo.path) as repository:
+        files = blame.blame_files(repository, names, (), Workers())
+    assert files[names[0]].origins == [(last, names[0], 1)]
+    assert [name for name in names if not files[name]] == [names[1]]

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
-from gitblame_attrib.model.ridge import formulas, scorer
+from gitblame_attrib.model.ridge import formulas, kernel, scorer
 from gitblame_attrib.model.ridge.cholesky import span_of
 from gitblame_attrib.model.ridge.kernel import kernel_bands
 from gitblame_attrib.model.ridge.solvers import fit_ridge
@@ -92,3 +93,17 @@ def test_recent_documents_and_cores_change_no_digit_of_the_settled(seed):
     hidden = np.flatnonzero(labels[~recent] == 8)[-5:]
     assert both.key == alone.key
     assert np.array_equal(both.settled.held_out(hidden), alone.fit.held_out(hidden))
+
+
+@pytest.mark.parametrize("at_once", [1, 40, 10**6])
+def test_the_sparse_product_is_scipys(at_once, monkeypatch):
+    monkeypatch.setattr(kernel, "_TERMS_AT_ONCE", at_once)
+    generator = np.random.default_rng(at_once)
+    for density in (0, 0.02, 0.5):
+        left, right = (
+            sparse.csr_array(
+                generator.random(shape, np.float32) * (generator.random(shape) < density)
+            )
+            for shape in ((30, 50), (50, 20))
+        )
+        assert np.allclose(kernel._sparse_product(left, right), (left @ right).toarray())

@@ -145,7 +145,7 @@ class Evidence:
         source = {path: self.repository.files[path] for path in self.languages}
         self._check_files(source)
         wanted = [path for path in source if path not in self.left_out.files]
-        with PatchStore.open(self.repository.git.folder) as patches:
+        with PatchStore(self.repository.git.folder) as patches:
             blamed = blame_files(
                 self.repository, wanted, self.ignored, self.workers, self._file_histories(), patches
             )

@@ -66,7 +66,7 @@ class SourcePatches:
         entries = sorted(chain(*changes.values()), key=attrgetter("path"))
         pairs = [pair for pair in dict.fromkeys(e.files for e in entries) if pair not in known]
         with ExitStack() as stack:
-            new = stack.enter_context(PatchStore.open(git.folder))
+            new = stack.enter_context(PatchStore(git.folder))
             for pair, patch in zip(pairs, blob_patches(git, pairs, self._options), strict=True):
                 new.add(pair, patch)
             new.flush()
