@@ -98,8 +98,6 @@ def main() -> None:
             with chdir(clone):
                 for name, arguments, call in commands():
                     if name.startswith(tuple(args.only or [""])):
-                        # Scrub takes no --no-cache.
-                        os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=scratch)
                         print(clone.parent.name, f"{name}:", measure(arguments, call), flush=True)
 
 

@@ -27,6 +27,7 @@ from gitblame_attrib.model.fitting import CohortSamples, FittedClassifier, fit_c
 from gitblame_attrib.model.holdout import KnownSamples
 from gitblame_attrib.snippet import CODE, Sample, by_author, sample_order, text_channels
 from gitblame_attrib.vectors import Vectors
+from gitblame_attrib.workers import Workers
 
 _LEAST_LANGUAGE_SHARE = 0.02
 
@@ -117,7 +118,7 @@ def fit(
     languages = Counter(part.language for sample in learned for part in sample.channel(CODE))
     for batch in batches:
         languages[batch.language] += batch.samples
-    habits = HabitCounts(learned, corpus.names)
+    habits = HabitCounts(learned, corpus.names, workers=Workers(options.jobs))
     model = Model(
         classifier=fitted.classifier,
         channels=tuple(options.channels),

@@ -40,8 +40,10 @@ class RepositoryContext:
         repository: str | Path | None = None,
         profile: str | Path | None = None,
         options: Options | None = None,
+        *,
+        judges_style: bool = True,
     ) -> "RepositoryContext":
-        """With no repository, the one that git would use here. Reads its authors if need be."""
+        """With no repository, the one that git would use here. Style needs its authors read."""
         options = options or Options()
         clone = Clone.open(Path(repository) if repository else None)
         loaded = Profile.load(profile_path(profile))
@@ -51,7 +53,9 @@ class RepositoryContext:
         revision = next(iter(clone.tips), None)
         if options.rev:
             revision = resolve_commit(clone.git, options.rev) or options.rev
-        project = load_project(clone, revision, loaded, options, cache)
+        project = (
+            load_project(clone, revision, loaded, options, cache) if judges_style else Project()
+        )
         return cls(clone, loaded, project, options, cache)
 
     def staged(self, message: Path | None = None) -> PendingChange:

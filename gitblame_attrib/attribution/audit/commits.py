@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from gitblame_attrib.attribution.audit.claims import LATER, MERGE, Claim, Claims, without_own_copies
 from gitblame_attrib.attribution.audit.selection import AuditScope
@@ -51,7 +52,9 @@ def read_commit_claims(
             f"There is nothing but merges to audit; name what was merged, as {merge}^..{merge}."
         )
     earlier = [id_ for id_ in scope.parents if id_ not in scope.withheld]
-    readers: list[Reader] = [_known_history(trusted, earlier, options)] if earlier else []
+    readers: list[Reader] = (
+        [_known_history(trusted, earlier, options, reads_code=not saved)] if earlier else []
+    )
     source = saved.source_of(repository) if saved else 0 if readers else ELSEWHERE
     readers += (_without(each, scope.withheld) for each in others)
     if not readers and not saved:
@@ -85,9 +88,12 @@ def _at_base(repository: Repository, scope: AuditScope) -> Repository:
     return replace(repository, base=empty_tree(repository.git))
 
 
-def _known_history(trusted: Repository, earlier: Sequence[str], options: Options) -> Evidence:
+def _known_history(
+    trusted: Repository, earlier: Sequence[str], options: Options, *, reads_code: bool
+) -> Evidence:
     all_behind_base = trusted.git.line("rev-list", "--count", trusted.revision) == str(len(earlier))
-    return Evidence(trusted, options.paths, options.workers, () if all_behind_base else earlier)
+    only = () if all_behind_base else earlier
+    return Evidence(trusted, options.paths, options.workers, only, reads_code=reads_code)
 
 
 def _drop_later_work(
@@ -160,11 +166,14 @@ def _read(
 ) -> list[Claim]:
     """A merge that only joins its parents has no claim. A newcomer's commits are not read."""
     credit, claims, wanted = Credit(trusted, commits), {}, []
+    merges = [each for each in commits if len(each.parents) > 1]
+    found = options.workers.map(partial(_own_changes, trusted), merges, "Reading merges")
+    own_changes = {merge.id: paths for merge, paths in zip(merges, found, strict=True)}
     for commit in commits:
         subject = to_text(commit.message).strip().partition("\n")[0].strip()
         claim = Claim(commit.id, authors[commit.id], subject=subject)
         if len(commit.parents) > 1:
-            if paths := _own_changes(trusted, commit):
+            if paths := own_changes[commit.id]:
                 claims[commit.id] = replace(claim, reason=MERGE, path=paths[0])
             continue
         reason = credit.why_not_alone(commit) or (left_out.REVERT if commit.is_revert else None)

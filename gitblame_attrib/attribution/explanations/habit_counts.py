@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from gitblame_attrib.features.masking import Masker
 from gitblame_attrib.model.holdout import evenly
 from gitblame_attrib.snippet import Sample
 from gitblame_attrib.storage.archive import Archive, require
+from gitblame_attrib.workers import Workers, chunks
 
 if TYPE_CHECKING:
     from gitblame_attrib.features.habits.rates import Rates
@@ -24,6 +25,7 @@ _BUDGET, _FEWEST, _MOST = 1_500, 8, 60
 """Samples that are counted: in all, and the limits for each author."""
 _OTHERS = 64
 """Of more authors, so many stand for everyone else."""
+_AUTHORS_AT_ONCE = 16
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class HabitCounts:
     """Author by author in the model's order, oldest first."""
     names: Sequence[str] = field(default=(), repr=False)
     stored: tuple[list[str], NDArray[np.float32]] | None = field(default=None, repr=False)
+    workers: Workers = field(default=Workers(1), repr=False, compare=False)
     _counted: dict[int, NDArray[np.float32]] = field(default_factory=dict, repr=False)
 
     @cached_property
@@ -54,8 +57,12 @@ class HabitCounts:
 
         if self.stored:
             return in_table_order(self.stored[0], self.stored[1][list(authors)])
-        for author in set(authors) - self._counted.keys():
-            self._counted[author] = count_votes(self._work[author], self._masker)
+        new, work, masker = sorted(set(authors) - self._counted.keys()), self._work, self._masker
+        parts = self.workers.in_processes(
+            lambda some: [count_votes(work[author], masker) for author in some],
+            list(chunks(new, _AUTHORS_AT_ONCE)),
+        )
+        self._counted.update(zip(new, chain(*parts), strict=True))
         return np.array([self._counted[n] for n in authors], np.float32).reshape(-1, len(KEYS))
 
     def of(self, author: int) -> Rates:

@@ -36,7 +36,7 @@ def scrub(
         require_at_rest(clone)
     if undo:
         return Scrub(refs=[MovedRef(ref, *ids) for ref, ids in Backups(clone).restore().items()])
-    return _rewrite(RepositoryContext.open(repo, profile), dry_run)
+    return _rewrite(RepositoryContext.open(repo, profile, judges_style=False), dry_run)
 
 
 def _rewrite(context: RepositoryContext, dry_run: bool) -> Scrub:
