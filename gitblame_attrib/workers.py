@@ -43,8 +43,8 @@ def available_cores() -> int:
 
 
 def _can_fork() -> bool:
-    """A copy would inherit the locks that other threads hold, and on macOS the system's too."""
-    if sys.platform != "linux" or threading.active_count() > 1:
+    """A copy would inherit the locks that other threads hold."""
+    if threading.active_count() > 1:
         return False
     from multiprocessing import current_process
 
@@ -101,17 +101,20 @@ class Workers:
         self, job: Callable[[Item], Result], items: Sequence[Item], label: str = ""
     ) -> Iterator[Result]:
         """Those results as they come, in order. They must be taken to the end."""
-        if min(self.count, len(items)) < 2 or not _can_fork():
-            yield from self._each_in_threads(job, items, label)
-            return
-        from gitblame_attrib.forking import run_in_forks
 
         def alone(item: Item) -> Result:
             _IS_FORK.set(True)
             return job(item)
 
-        with closing(run_in_forks(alone, items, min(self.count, len(items)))) as results:
-            yield from self.counting(results, len(items), label)
+        count = min(self.count, len(items))
+        # On macOS the system's own libraries may hold locks that a fork would inherit.
+        if sys.platform == "linux" and count > 1 and _can_fork():
+            from gitblame_attrib.forking import run_in_forks
+
+            with closing(run_in_forks(alone, items, count)) as results:
+                yield from self.counting(results, len(items), label)
+        else:
+            yield from self._each_in_threads(job, items, label)
 
     def spread(
         self, job: Callable[[Item], Result], items: Sequence[Item], label: str
