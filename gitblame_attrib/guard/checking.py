@@ -26,6 +26,8 @@ from gitblame_attrib.model.one_author.samples import ScoredSamples
 from gitblame_attrib.snippet import Sample
 
 _EXPLAINED_COMMITS = 3
+_BYTES_AT_ONCE = 200_000
+"""Of the patches of commits whose files are read together."""
 
 
 @dataclass
@@ -37,13 +39,17 @@ class _Findings:
     def search(self, changes: Iterable[PendingChange]) -> list[Sample]:
         """Look through each commit, and keep of it only its sample."""
         samples = []
-        for batch in batches(changes, lambda each: sum(f.size for f in each.additions.files)):
+        for batch in batches(changes, _size, _BYTES_AT_ONCE):
             self.giveaways.read([file for each in batch for file in each.additions.changed])
             for each in batch:
                 self.leaks += self.giveaways.in_change(each.record, each.additions, each.code)
                 self.unread += each.unread
                 samples.append(each.sample)
         return samples
+
+
+def _size(change: PendingChange) -> int:
+    return sum(file.size for file in change.additions.files)
 
 
 def check(

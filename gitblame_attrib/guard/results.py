@@ -1,5 +1,6 @@
 """What the guard answers. These are also its JSON; see docs/guard.md."""
 
+import os
 from dataclasses import astuple, dataclass, field, fields
 from typing import TYPE_CHECKING
 
@@ -123,3 +124,8 @@ class Enrolment:
     def to_frame(self) -> "pd.DataFrame":
         """One row, for the profile."""
         return frame_of(Enrolment, [self])
+
+
+def style_only_warns() -> bool:
+    """Whether the user has asked that style stop no push."""
+    return os.environ.get(STYLE_VARIABLE, "").lower() == "warn"

@@ -12,6 +12,7 @@ from gitblame_attrib.guard.results import (
     Leak,
     Passage,
     Verdict,
+    style_only_warns,
 )
 from gitblame_attrib.output.text import count, percent, printable
 
@@ -101,7 +102,7 @@ def check_lines(result: Check, stage: str | None, stopped: bool) -> Iterator[str
     elif result.tips_account and not result.change.linkable:
         yield "  It is this change that tips the account."
     yield from _unread(result)
-    if result.style_stops and (stopped or stage != "pre-push"):
+    if result.style_stops and not (stage == "pre-push" and style_only_warns()):
         yield "Style like this stops a push. `blame-attrib advise` says what to change."
         yield f"To push anyway, with the giveaway checks still on: {STYLE_VARIABLE}=warn git push"
 

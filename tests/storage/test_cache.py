@@ -69,7 +69,7 @@ def test_work_is_reused_until_an_upgrade(small, monkeypatch):
     read.clear()
     new = small.commit("dev-1", {"new.c": "int a;\n"})
     api.report(small.path)
-    assert read == [new]
+    assert [commit.id for commit in read] == [new]
     monkeypatch.setattr(cache, "_installation", lambda: b"another version")
     api.report(small.path)
     assert len(read) == 1 + 73

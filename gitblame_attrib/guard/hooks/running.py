@@ -8,14 +8,13 @@ from gitblame_attrib.git.outgoing import Outgoing
 from gitblame_attrib.guard.checking import check_push, check_staged
 from gitblame_attrib.guard.context import RepositoryContext
 from gitblame_attrib.guard.places import PROFILE_VARIABLE
-from gitblame_attrib.guard.results import STYLE_VARIABLE, Check
+from gitblame_attrib.guard.results import Check, style_only_warns
 
 
 def before_push(context: RepositoryContext, outgoing: Outgoing) -> tuple[Check, bool]:
     """The result, and whether git must stop."""
     result = check_push(context, outgoing)
-    only_warn = os.environ.get(STYLE_VARIABLE, "").lower() == "warn"
-    return result, result.gives_away if only_warn else result.stops
+    return result, result.gives_away if style_only_warns() else result.stops
 
 
 def before_commit(context: RepositoryContext, message: Path | None) -> tuple[Check, bool]:

@@ -100,12 +100,14 @@ def present_sizes(git: Git, blobs: Iterable[str]) -> dict[str, int]:
     return object_sizes(git, present.decode().split())
 
 
-def batches(items: Iterable[_Item], size: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+def batches(
+    items: Iterable[_Item], size: Callable[[_Item], int], most: int = _BYTES_AT_ONCE
+) -> Iterator[list[_Item]]:
     """Runs of items that are small enough to have in memory together."""
     batch: list[_Item] = []
     total = 0
     for item in items:
-        if batch and total + size(item) > _BYTES_AT_ONCE:
+        if batch and total + size(item) > most:
             yield batch
             batch, total = [], 0
         batch.append(item)
