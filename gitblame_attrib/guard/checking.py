@@ -26,8 +26,8 @@ from gitblame_attrib.model.one_author.samples import ScoredSamples
 from gitblame_attrib.snippet import Sample
 
 _EXPLAINED_COMMITS = 3
-_BYTES_AT_ONCE = 200_000
-"""Of the patches of commits whose files are read together."""
+_BYTES_AT_ONCE = 500_000
+"""Of the files and patches of the commits that are read together."""
 
 
 @dataclass
@@ -49,7 +49,8 @@ class _Findings:
 
 
 def _size(change: PendingChange) -> int:
-    return sum(file.size for file in change.additions.files)
+    patches, files = change.additions.files, change.additions.changed
+    return sum(each.size for each in patches) + sum(each.size or 0 for each in files)
 
 
 def check(

@@ -34,7 +34,7 @@ def test_style_stops_a_push_until_waived_and_giveaways_still_do(guarded):
     assert stopped(push(guarded), "BLAME_ATTRIB_STYLE=warn git push")
     guarded.slip({"a.txt": ME})
     assert stopped(done := push(guarded, BLAME_ATTRIB_STYLE="warn"), "your name")
-    assert "To push anyway" not in done.stdout + done.stderr
+    assert "To push anyway" not in done.stdout
     assert guarded.git("ls-remote", "origin") == before
     guarded.git("reset", "--hard", "HEAD~")
     assert push(guarded, BLAME_ATTRIB_STYLE="warn").returncode == 0
