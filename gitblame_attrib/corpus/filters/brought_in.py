@@ -26,15 +26,12 @@ _LICENCE_VERSION = re.compile(r"(?:licen[sc]e|gpl|mpl|apache)\W{0,3}(?:v|version
 _TERMS = re.compile(r"copyright|\(c\)|©|licen[sc]e|public domain", re.IGNORECASE)
 # A banner starts a line with the library's name, where a remark on using it has a sentence.
 _NAMED = re.compile(
-    rf"\n[^\w\n]*+(?:(?<=@)(?:license|preserve) )?(?:({_LIBRARIES})(?:[ .-]?js)?"
+    rf"^[^\w\n]*+(?:(?<=@)(?:license|preserve) )?(?:({_LIBRARIES})(?:[ .-]?js)?"
     r"(?: javascript library| ui| core|-dom)?(?:[ :@|-]+(?:v|version:? )?\d+\.\d|\s*$| <?https?:)"
-    rf"|({_SINGLE_FILES})(?:\.h(?:pp)?)?(?:[ ,:-]+(?:v|version )?\d+\.\d|\s*$| -+ ))",
+    rf"|({_SINGLE_FILES})(?:\.h(?:pp)?)?(?:[ ,:-]+(?:v|version )?\d+\.\d|\s*$| -+ ))"
+    r"|\b(cjson) contributors|amalgamation of many separate C source files from (sqlite)",
     re.IGNORECASE | re.MULTILINE,
 )
-_PHRASES = {
-    "cjson contributors": "cjson",
-    "amalgamation of many separate c source files from sqlite": "sqlite",
-}
 _RELEASED = re.compile(
     r"\s*/\*[!*]\W*(?:@license |@preserve |(?<=!)\W*)([\w.@/-]+)[^\n]{0,40}?v\d+\.\d+\.\d"
 )
@@ -70,16 +67,13 @@ def library_in_banner(content: bytes) -> str | None:
 
 @lru_cache(maxsize=256)  # a project's files mostly share one header
 def _library(banner: str) -> str | None:
-    lower, named = banner.lower(), _NAMED.search(f"\n{banner}")
-    told = next((name for phrase, name in _PHRASES.items() if phrase in lower), None)
-    if not (found := named or _RELEASED.match(banner)) and not told:
-        return None
     terms, version = _TERMS.search(banner), _VERSION.search(_LICENCE_VERSION.sub("", banner))
-    if told and terms:
-        return told
-    if not found or not (terms or (named and version and _VERSION.search(found[0]))):
+    if not terms and not version:
         return None
-    if named and found[1] and not version and "@license" not in banner:
+    found = _NAMED.search(banner) or (terms and _RELEASED.match(banner))
+    if not found or not (terms or _VERSION.search(found[0])):
+        return None
+    if found.re is _NAMED and found[1] and not version and "@license" not in banner:
         return None  # many of those names are ordinary words
     return next(filter(None, found.groups())).lower()
 
