@@ -91,7 +91,7 @@ def commit_patches(
     pathspecs: Sequence[str] = (),
     options: Sequence[str] = PATCH_OPTIONS,
 ) -> Iterator[bytes]:
-    """For commits as in `commit_diffs`, one by one."""
+    """For commits as in `commit_diffs`, one by one. Only a private view may use --textconv."""
     if not commits:
         return
     parts: list[bytes] = []

@@ -17,7 +17,7 @@ from gitblame_attrib.model.ridge.scorer import RidgeFit
 from gitblame_attrib.model.ridge.summary import Summary
 from gitblame_attrib.model.ridge.tfidf import TfidfIndex
 from gitblame_attrib.storage.archive import Opener
-from gitblame_attrib.vectors import Vectors
+from gitblame_attrib.vectors import Vectors, halves, sorted_pairs
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,7 @@ def load_fit(
 def _vectors(index: TfidfIndex, documents: Indices) -> Vectors:
     """Some of an index's documents, whose numbers rise."""
     places = np.flatnonzero(np.isin(np.arange(len(index)), documents)[index.rows])
-    pairs = index.rows[places].astype(np.int64) << 32
-    pairs |= np.repeat(index.keys, np.diff(index.starts))[places]
-    pairs.sort()
-    starts = np.searchsorted(pairs >> 32, np.append(documents, len(index)))
-    return Vectors(starts.astype(np.int64), pairs.astype(np.uint32))
+    keys = np.repeat(index.keys, np.diff(index.starts))[places]
+    rows, keys = halves(sorted_pairs(index.rows[places], keys))
+    starts = np.searchsorted(rows, np.append(documents, len(index)))
+    return Vectors(starts.astype(np.int64), keys.copy())

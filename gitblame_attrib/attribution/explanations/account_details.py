@@ -62,7 +62,7 @@ def _votes_alone(inquiry: Inquiry, cases: Sequence[Case]) -> _Fields:
 
 def _in_full(inquiry: Inquiry, case: Case) -> _Fields:
     explanation = case.account.explanation or explain_account(inquiry, case)
-    (pairs,) = pairs_of(inquiry, [case], [explanation])
+    pairs = pairs_of(inquiry, case, explanation)
     (work,) = inquiry.comparer.sample_scores([case.question])
     fields = {
         "votes": _votes(inquiry, case, work),

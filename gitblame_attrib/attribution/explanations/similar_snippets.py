@@ -1,6 +1,5 @@
 """An account's snippets, each beside the most similar one of a candidate."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -26,38 +25,27 @@ _SEARCHED = 100
 
 
 class _Request(NamedTuple):
-    """A snippet of the account with this number, to be set beside one of this author."""
+    """A snippet of the account, to be set beside one of this author."""
 
-    number: int
     own: Sample
     author: int
 
 
-def pairs_of(
-    inquiry: Inquiry, cases: Sequence[Case], explanations: Sequence[Explanation]
-) -> list[list[SnippetPair]]:
-    """For each account, the pairs that speak for its best candidate, and those for another."""
+def pairs_of(inquiry: Inquiry, case: Case, explanation: Explanation) -> list[SnippetPair]:
+    """The pairs that speak for an account's best candidate, and those for another."""
     found = [
         each
         for channel in inquiry.comparer.text_channels
-        for each in _matched(inquiry, cases, channel)
+        for each in _matched(inquiry, case, channel)
     ]
-    places = places_of(
-        inquiry, [each for request, theirs, _ in found for each in (request.own, theirs)]
-    )
-    pairs: list[list[SnippetPair]] = [[] for _ in cases]
-    for request, theirs, similarity in found:
-        own_highlights, their_highlights = _shared_highlights(
-            request.own, theirs, explanations[request.number]
+    places = places_of(inquiry, [each for own, theirs, _ in found for each in (own, theirs)])
+    pairs = []
+    for own, theirs, similarity in found:
+        own_highlights, their_highlights = _shared_highlights(own, theirs, explanation)
+        excerpts = Excerpt(places[own], own_highlights), Excerpt(places[theirs], their_highlights)
+        pairs.append(
+            SnippetPair(theirs.snippets[0].channel, theirs.author, *excerpts, round(similarity, 3))
         )
-        excerpts = (
-            Excerpt(places[request.own], own_highlights),
-            Excerpt(places[theirs], their_highlights),
-        )
-        pair = SnippetPair(
-            theirs.snippets[0].channel, theirs.author, *excerpts, round(similarity, 3)
-        )
-        pairs[request.number].append(pair)
     return pairs
 
 
@@ -74,27 +62,22 @@ def _shared_highlights(
     return [[mark for mark in side if mark.name in shared] for side in sides]
 
 
-def _requests(number: int, case: Case, own: Sequence[Sample], joint: Floats) -> Iterator[_Request]:
+def _requests(case: Case, own: Sequence[Sample], joint: Floats) -> Iterator[_Request]:
     best, *others = case.posterior.ranking[: len(case.account.candidates)].tolist()
     order = np.argsort(-joint[:, best], kind="stable")
-    yield from (_Request(number, own[index], best) for index in order[:_ALIKE])
+    yield from (_Request(own[index], best) for index in order[:_ALIKE])
     if own and others:
         margins = joint[:, others] - joint[:, [best]]
         index, rival = divmod(int(margins.argmax()), len(others))
         if margins[index, rival] > 0:
-            yield _Request(number, own[index], others[rival])
+            yield _Request(own[index], others[rival])
 
 
-def _matched(
-    inquiry: Inquiry, cases: Sequence[Case], name: str
-) -> Iterator[tuple[_Request, Sample, float]]:
+def _matched(inquiry: Inquiry, case: Case, name: str) -> Iterator[tuple[Sample, Sample, float]]:
     """A saved model keeps no text, so a candidate without work in the corpus gets no pair."""
     model, fitted = inquiry.model, inquiry.comparer.fitted
-    requests = [
-        request
-        for number, scored in enumerate(scored_snippets(inquiry, cases, name))
-        for request in _requests(number, cases[number], *scored)
-    ]
+    (scored,) = scored_snippets(inquiry, [case], name)
+    requests = list(_requests(case, *scored))
     work = by_author(inquiry.corpus.samples)
     for author in dict.fromkeys(request.author for request in requests):
         key = model.authors[author]
@@ -105,10 +88,9 @@ def _matched(
             (vectors,) = inquiry.comparer.extraction.vectors(texts, [name])
             values = model.classifier.ridge_of(author, name)[0].index.weigh(vectors)[1].tocsc()
             cosines = (values[:, : len(wanted)].T @ values[:, len(wanted) :]).toarray()
-            shown: dict[int, set[int]] = defaultdict(set)
+            taken: set[int] = set()  # the account sees each of their snippets once
             for request, row in zip(wanted, cosines, strict=True):
-                taken = shown[request.number]  # an account sees each of their snippets once
                 nearest = next((n for n in np.argsort(-row, kind="stable") if n not in taken), None)
                 if nearest is not None:
                     taken.add(nearest)
-                    yield request, theirs[nearest], float(row[nearest])
+                    yield request.own, theirs[nearest], float(row[nearest])

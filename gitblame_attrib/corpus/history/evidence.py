@@ -67,11 +67,16 @@ class Evidence:
             self.ignored = ignored_commits(repository, self.commits)
             self._credit = Credit(repository, history)
             self.people = self._credit.people
-            for commit in self.chosen if reads_code else ():
+
+        def read_and_judge() -> None:
+            read_commits()
+            for commit in self.chosen:
                 self.why_not_own(commit)
 
-        # Git lists the files of each commit while Python is busy with authors and messages.
-        workers.together(read_commits, *[lambda: self._diffs] * reads_code)
+        if reads_code:  # git lists each commit's files while Python is busy with the messages
+            workers.together(read_and_judge, lambda: self._diffs)
+        else:
+            read_commits()
 
     @cached_property
     def languages(self) -> dict[str, str]:
